@@ -1,0 +1,2 @@
+//! The pages.
+#![cfg(target_arch = "wasm32")]

@@ -1,0 +1,1 @@
+//! The solver, the checks and the diff of decisions.

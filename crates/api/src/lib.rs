@@ -1,0 +1,1 @@
+//! Server functions: how the pages call the service.

@@ -1,0 +1,1 @@
+//! The live set: generated Rego, compiled and run by regorus.

@@ -1,0 +1,112 @@
+//! What the engine answers.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::Key;
+
+/// Ordered from the most lenient to the strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Outcome {
+    Approve,
+    DelegateToSubAgent,
+    PromptUser,
+    Reject,
+}
+
+impl Outcome {
+    /// In the order in which people are offered them.
+    pub const ALL: [Self; 4] = [Self::Approve, Self::Reject, Self::PromptUser, Self::DelegateToSubAgent];
+
+    /// The name in documents and answers.
+    pub fn name(self) -> &'static str {
+        ["APPROVE", "DELEGATE_TO_SUB_AGENT", "PROMPT_USER", "REJECT"][self as usize]
+    }
+
+    /// The name for people.
+    pub fn label(self) -> &'static str {
+        ["Approve", "Delegate", "Ask a person", "Reject"][self as usize]
+    }
+
+    /// Completes "the request is …".
+    pub fn participle(self) -> &'static str {
+        ["approved", "delegated", "sent to a person", "rejected"][self as usize]
+    }
+}
+
+/// Why no true rule gave the decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    NoRuleMatched,
+    NoPolicy,
+    UnreadableInput,
+    EngineError,
+}
+
+/// The decision on one action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub decision: Outcome,
+    pub policy_id: Option<Key>,
+    pub rule_id: Option<String>,
+    pub fallback_reason: Option<Reason>,
+    pub message: Option<String>,
+    pub outputs: Map<String, Value>,
+    /// With `unreadable_input`: the sorted paths of the values that left the condition unknown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+}
+
+impl Decision {
+    /// A rejection that no policy made.
+    pub fn rejected(reason: Reason) -> Self {
+        Self {
+            decision: Outcome::Reject,
+            policy_id: None,
+            rule_id: None,
+            fallback_reason: Some(reason),
+            message: None,
+            outputs: Map::new(),
+            fields: Vec::new(),
+        }
+    }
+
+    pub fn unreadable(fields: Vec<String>) -> Self {
+        Self { fields, ..Self::rejected(Reason::UnreadableInput) }
+    }
+
+    /// Picks among the decisions of policies that did not abstain, each given with its policy's priority: the highest
+    /// priority, then the strictest outcome, then the first key.
+    pub fn prevailing(decisions: impl IntoIterator<Item = (u8, Self)>) -> Self {
+        fn rank((priority, decision): &(u8, Decision)) -> impl Ord {
+            (*priority, decision.decision, Reverse(&decision.policy_id))
+        }
+        let winner = decisions.into_iter().max_by(|a, b| rank(a).cmp(&rank(b)));
+        winner.map_or_else(|| Self::rejected(Reason::NoPolicy), |(_, decision)| decision)
+    }
+}
+
+/// The answer to a whole request. For candidates or steps it also says which one it is about, and lists them all.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    #[serde(flatten)]
+    pub decision: Decision,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub candidate: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Decision>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Decision>,
+}
+
+impl From<Decision> for Answer {
+    fn from(decision: Decision) -> Self {
+        Self { decision, candidate: None, candidates: Vec::new(), step: None, steps: Vec::new() }
+    }
+}

@@ -1,0 +1,36 @@
+//! Documents, their meaning, their sentences and their edits.
+//!
+//! A document has two forms. [`Policy`] is what people write: it may have blanks and mistakes, and always saves and
+//! renders. [`CompiledPolicy`] is what it means: typed, complete, and the only form that is evaluated, analysed or
+//! turned into code.
+
+mod compiled;
+mod condition;
+mod decision;
+mod document;
+mod expr;
+mod field;
+pub mod json;
+pub mod limits;
+mod policy;
+mod problem;
+mod reading;
+pub mod request;
+pub mod sentence;
+mod value;
+mod vocabulary;
+mod window;
+
+pub use compiled::{CompiledGuarantee, CompiledPolicy, CompiledRule, Verdict, answer, decide};
+pub use condition::{Condition, Op, Operand, Test};
+pub use decision::{Answer, Decision, Outcome, Reason};
+pub use document::{Document, DocumentError, Key};
+pub use expr::{Comparison, Expr, Items, Position, Predicate, Truth, Values};
+pub use field::{Field, FieldType, NOW};
+pub use policy::{Guarantee, Lists, Policy, Rule, TestCase, Then};
+pub use problem::{Invalid, Part, Problem};
+pub use reading::{Clock, CompiledField, FieldId, Reading, Readings};
+pub use request::Request;
+pub use value::{Number, Scalar, fold_case, parse_date, parse_instant};
+pub use vocabulary::Vocabulary;
+pub use window::{Day, Window, WindowSpec, zone_names};

@@ -1,0 +1,14 @@
+//! The largest input that is accepted. Everything within these limits works.
+
+pub const REQUEST_BYTES: usize = 1 << 20;
+pub const REQUEST_LEVELS: usize = 30;
+/// Candidates or plan steps in one request.
+pub const REQUEST_ACTIONS: usize = 100;
+pub const DOCUMENT_BYTES: usize = 32 << 20;
+/// Leaves room for the deepest condition and the deepest test request.
+pub const DOCUMENT_LEVELS: usize = 64;
+pub const RULES: usize = 20_000;
+/// Entries in all of a document's named lists together.
+pub const LIST_ENTRIES: usize = 1_000_000;
+/// Groups around one test.
+pub const CONDITION_LEVELS: usize = 16;

@@ -1,0 +1,76 @@
+//! What makes a document invalid, and where.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The part of a document that a problem or an edit is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// A top-level key, such as `valid_from`.
+    Key(String),
+    Field(String),
+    Scope,
+    Rule(String),
+    Otherwise,
+    Guarantee(String),
+    Test(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub part: Part,
+    /// The way to the condition concerned, for [`Condition::at`](crate::Condition::at).
+    pub condition: Option<Vec<usize>>,
+    pub cause: String,
+    /// Something was left blank, as opposed to filled in wrongly.
+    pub unfinished: bool,
+}
+
+impl Problem {
+    pub fn new(part: Part, cause: impl Into<String>) -> Self {
+        Self { part, condition: None, cause: cause.into(), unfinished: false }
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Key(key) => formatter.write_str(key),
+            Self::Field(path) => write!(formatter, "field {path:?}"),
+            Self::Scope => formatter.write_str("scope"),
+            Self::Rule(id) => write!(formatter, "rule {id:?}"),
+            Self::Otherwise => formatter.write_str("otherwise"),
+            Self::Guarantee(id) => write!(formatter, "guarantee {id:?}"),
+            Self::Test(name) => write!(formatter, "test {name:?}"),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", self.part)?;
+        if let Some(path) = self.condition.as_ref().filter(|path| !path.is_empty()) {
+            let steps: Vec<_> = path.iter().map(|index| (index + 1).to_string()).collect();
+            write!(formatter, ", condition {}", steps.join("."))?;
+        }
+        write!(formatter, ": {}", self.cause)
+    }
+}
+
+/// Every problem of one document. It prints the first few.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub struct Invalid(pub Vec<Problem>);
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        const SHOWN: usize = 10;
+        let lines: Vec<_> = self.0.iter().take(SHOWN).map(Problem::to_string).collect();
+        formatter.write_str(&lines.join("; "))?;
+        match self.0.len().saturating_sub(SHOWN) {
+            0 => Ok(()),
+            more => write!(formatter, "; and {more} more"),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! A document's fields and lists, and compiling its conditions against them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Index;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{
+    Clock, Comparison, CompiledField, Condition, Expr, Field, FieldId, FieldType, Items, Lists, Op, Operand, Part,
+    Position, Predicate, Problem, Reading, Readings, Request, Scalar, Test, Values, WindowSpec, limits, sentence,
+};
+
+type ListUses = HashMap<(String, FieldId), Result<Arc<Values>, String>>;
+
+#[derive(Debug)]
+pub struct Vocabulary {
+    /// `now`, then the valid declared fields in their order.
+    fields: Vec<CompiledField>,
+    ids: HashMap<String, FieldId>,
+    lists: Lists,
+    /// A named list is typed once for each field that uses it, however many tests do.
+    list_uses: Mutex<ListUses>,
+}
+
+impl Vocabulary {
+    /// Adds to `problems` what is wrong with the declarations, and leaves out the fields concerned.
+    pub fn new(fields: &[Field], lists: &Lists, problems: &mut Vec<Problem>) -> Self {
+        let mut compiled = vec![CompiledField::unchecked(Field::now())];
+        let mut ids = HashMap::from([(Field::now().path.clone(), FieldId::NOW)]);
+        let paths: BTreeSet<&str> = fields.iter().map(|field| field.path.as_str()).collect();
+        for field in fields {
+            let path = &field.path;
+            let outer = path.match_indices('.').map(|(end, _)| &path[..end]).find(|outer| paths.contains(outer));
+            let checked = CompiledField::new(field).and_then(|field| match outer {
+                Some(outer) => Err(format!("its path runs through the field {outer:?}")),
+                None if ids.contains_key(path) => Err("two fields have this path".into()),
+                None => Ok(field),
+            });
+            match checked {
+                Ok(field) => {
+                    ids.insert(path.clone(), FieldId(compiled.len()));
+                    compiled.push(field);
+                }
+                Err(cause) => problems.push(Problem::new(Part::Field(path.clone()), cause)),
+            }
+        }
+        if lists.values().map(|entries| entries.len()).sum::<usize>() > limits::LIST_ENTRIES {
+            let cause = format!("more entries than the limit of {}", sentence::count(limits::LIST_ENTRIES));
+            problems.push(Problem::new(Part::Key("lists".into()), cause));
+        }
+        Self { fields: compiled, ids, lists: lists.clone(), list_uses: Mutex::default() }
+    }
+
+    /// Every field, `now` first.
+    pub fn fields(&self) -> impl Iterator<Item = (FieldId, &CompiledField)> {
+        self.fields.iter().enumerate().map(|(index, field)| (FieldId(index), field))
+    }
+
+    pub fn id(&self, path: &str) -> Option<FieldId> {
+        self.ids.get(path).copied()
+    }
+
+    pub fn read(&self, request: &Request, clock: Clock) -> Readings {
+        let now = clock.now(request).map_or(Reading::Unreadable, |instant| Reading::One(Scalar::Instant(instant)));
+        Readings(std::iter::once(now).chain(self.fields[1..].iter().map(|field| field.read(request))).collect())
+    }
+
+    /// The sorted paths of the values that leave `expr` unknown.
+    pub fn unknown_paths(&self, expr: &Expr, readings: &Readings) -> Vec<String> {
+        let paths: BTreeSet<_> = expr.unknown_fields(readings).into_iter().map(|id| self[id].path()).collect();
+        paths.into_iter().map(String::from).collect()
+    }
+
+    /// Compiles the condition of `part`, or adds to `problems` everything that is wrong with it.
+    pub fn compile(&self, condition: &Condition, part: &Part, problems: &mut Vec<Problem>) -> Option<Expr> {
+        if condition.levels() > limits::CONDITION_LEVELS {
+            let cause = format!("conditions are nested deeper than the limit of {} levels", limits::CONDITION_LEVELS);
+            problems.push(Problem::new(part.clone(), cause));
+            return None;
+        }
+        self.compile_at(condition, &mut Vec::new(), &mut |path, cause, unfinished| {
+            problems.push(Problem { part: part.clone(), condition: Some(path.to_vec()), cause, unfinished });
+        })
+    }
+
+    fn compile_at(
+        &self,
+        condition: &Condition,
+        path: &mut Vec<usize>,
+        report: &mut dyn FnMut(&[usize], String, bool),
+    ) -> Option<Expr> {
+        let parts = condition.parts().iter().enumerate().map(|(index, part)| {
+            path.push(index);
+            let expr = self.compile_at(part, path, report);
+            path.pop();
+            expr
+        });
+        // Every part is visited, so that each reports its own problem.
+        let mut parts = parts.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()?;
+        match condition {
+            Condition::All(_) => Some(Expr::All(parts)),
+            Condition::Any(_) => Some(Expr::Any(parts)),
+            Condition::Not(_) => Some(Expr::Not(Box::new(parts.pop()?))),
+            Condition::Test(test) => {
+                let unfinished = test.operand.is_none() && !test.op.is_presence();
+                self.compile_test(test).map_err(|cause| report(path, cause, unfinished)).ok()
+            }
+            Condition::Blank => {
+                report(path, "a condition is still empty".into(), true);
+                None
+            }
+        }
+    }
+
+    pub fn compile_test(&self, test: &Test) -> Result<Expr, String> {
+        let id = self.declared(&test.field)?;
+        let (op, kind) = (test.op, self[id].kind());
+        if !op.applies_to(kind) {
+            return Err(format!("{} does not apply to {}, whose type is {}", op.name(), self.named(id), kind.name()));
+        }
+        let predicate = match (&test.operand, op) {
+            (None, Op::IsPresent) => Predicate::Present,
+            (None, Op::IsMissing) => Predicate::Missing,
+            (None, _) => return Err(format!("the test on {} needs a value", self.named(id))),
+            (Some(operand), _) => self.predicate(id, op, operand)?,
+        };
+        Ok(Expr::Test(id, predicate))
+    }
+
+    fn predicate(&self, id: FieldId, op: Op, operand: &Operand) -> Result<Predicate, String> {
+        let value = || match operand {
+            Operand::Value(value) => Ok(value),
+            Operand::List(_) => Err(format!("{} cannot use a `list`", op.name())),
+            Operand::Other(_) => Err(format!("{} cannot use an `other` field", op.name())),
+        };
+        let many = || match operand {
+            Operand::List(name) => self.named_list(id, name),
+            _ => match value()? {
+                Value::Array(entries) => self.values(id, None, entries),
+                other => Err(format!("{} on {} needs an array, not {other}", op.name(), self.named(id))),
+            },
+        };
+        let compare = |comparison| match operand {
+            Operand::Other(path) => self.compare_other(id, comparison, path),
+            _ => Ok(Predicate::Compare(comparison, self.constant(id, value()?)?)),
+        };
+        let search = |position, needles: Arc<Values>| match needles.items.first().and_then(Scalar::as_text) {
+            Some("") => Err(format!("{} on {} searches for an empty string", op.name(), self.named(id))),
+            _ => Ok(Predicate::Search(position, needles)),
+        };
+        let one = || self.values(id, None, std::slice::from_ref(value()?));
+        match op {
+            Op::IsPresent | Op::IsMissing => Err(format!("{} takes no value", op.name())),
+            Op::Is => compare(Comparison::Equal),
+            Op::IsNot => compare(Comparison::NotEqual),
+            Op::LessThan => compare(Comparison::Less),
+            Op::AtMost => compare(Comparison::AtMost),
+            Op::MoreThan => compare(Comparison::More),
+            Op::AtLeast => compare(Comparison::AtLeast),
+            Op::OneOf => many().map(Predicate::OneOf),
+            Op::NoneOf => many().map(Predicate::NoneOf),
+            Op::Between => match value()?.as_array().map(Vec::as_slice) {
+                Some([low, high]) => Ok(Predicate::Between(self.constant(id, low)?, self.constant(id, high)?)),
+                _ => Err(format!("between on {} needs a low and a high value", self.named(id))),
+            },
+            Op::Contains => search(Position::Anywhere, one()?),
+            Op::ContainsAny => search(Position::Anywhere, many()?),
+            Op::StartsWith => search(Position::Start, one()?),
+            Op::EndsWith => search(Position::End, one()?),
+            Op::HasAny => Ok(Predicate::Items(Items::HasAny, many()?)),
+            Op::HasAll => Ok(Predicate::Items(Items::HasAll, many()?)),
+            Op::HasNone => Ok(Predicate::Items(Items::HasNone, many()?)),
+            Op::Only => Ok(Predicate::Items(Items::Only, many()?)),
+            Op::During => {
+                let spec = WindowSpec::deserialize(value()?).map_err(|error| format!("during: {error}"))?;
+                Ok(Predicate::During(Arc::new(spec.compile()?)))
+            }
+        }
+    }
+
+    fn compare_other(&self, id: FieldId, comparison: Comparison, path: &str) -> Result<Predicate, String> {
+        let other = self.declared(path)?;
+        if self[id].kind().family() != self[other].kind().family() {
+            return Err(format!("{} and {} have different types", self.named(id), self.named(other)));
+        }
+        let ignore_case = self[id].source.ignore_case || self[other].source.ignore_case;
+        Ok(Predicate::CompareOther { comparison, other, ignore_case })
+    }
+
+    fn named_list(&self, id: FieldId, name: &str) -> Result<Arc<Values>, String> {
+        let entries = self.lists.get(name).ok_or_else(|| format!("there is no list {name:?}"))?;
+        let mut uses = self.list_uses.lock().unwrap_or_else(PoisonError::into_inner);
+        let typed = || self.values(id, Some(name), entries).map_err(|cause| format!("in the list {name:?}, {cause}"));
+        uses.entry((name.to_owned(), id)).or_insert_with(typed).clone()
+    }
+
+    fn values(&self, id: FieldId, list: Option<&str>, entries: &[Value]) -> Result<Arc<Values>, String> {
+        let items = entries.iter().map(|entry| self.constant(id, entry)).collect::<Result<_, _>>()?;
+        Ok(Arc::new(Values { list: list.map(String::from), items }))
+    }
+
+    fn constant(&self, id: FieldId, value: &Value) -> Result<Scalar, String> {
+        self[id].constant(value).ok_or_else(|| {
+            let wanted = match self[id].kind() {
+                FieldType::Boolean => "true or false",
+                FieldType::Choice => "one of its choices",
+                FieldType::Text | FieldType::List => "text",
+                FieldType::Integer | FieldType::Number => "a number",
+                FieldType::Date => "a date such as \"2026-03-31\"",
+                FieldType::Datetime => "a date and time such as \"2026-03-31T09:00:00Z\"",
+            };
+            format!("{} needs {wanted}, not {value}", self.named(id))
+        })
+    }
+
+    fn declared(&self, path: &str) -> Result<FieldId, String> {
+        self.id(path).ok_or_else(|| format!("there is no valid field {path:?}"))
+    }
+
+    /// The label for the author at the canvas, and the path for whoever reads the file.
+    fn named(&self, id: FieldId) -> String {
+        let Field { label, path, .. } = &self[id].source;
+        label.as_ref().map_or_else(|| format!("{path:?}"), |label| format!("{label} ({path})"))
+    }
+}
+
+impl Index<FieldId> for Vocabulary {
+    type Output = CompiledField;
+
+    fn index(&self, id: FieldId) -> &CompiledField {
+        &self.fields[id.0]
+    }
+}

@@ -1,0 +1,1 @@
+//! Spreadsheets and decision tables, in and out.

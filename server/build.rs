@@ -1,0 +1,116 @@
+//! Builds the pages for the browser and gathers everything that the binary serves.
+//!
+//! Writes `$OUT_DIR/assets.rs`: a list of `(name, bytes, gzipped bytes)` and a fingerprint of them all.
+
+use std::fmt::Write as _;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use flate2::{Compression, write::GzEncoder};
+
+const WASM: &str = "wasm32-unknown-unknown";
+/// Set it to leave the pages out, for linting and for quick work on the command line or the API.
+const SKIP: &str = "POLICY_CANVAS_SKIP_WEB";
+const WEB_SOURCES: [&str; 9] = [
+    "app",
+    "crates/analysis",
+    "crates/api",
+    "crates/codegen",
+    "crates/model",
+    "crates/tables",
+    "crates/wire",
+    "crates/worker",
+    "Cargo.lock",
+];
+
+fn main() -> Result<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let release = env::var("PROFILE")? == "release";
+    let assets = out.join("assets");
+    if assets.exists() {
+        fs::remove_dir_all(&assets)?;
+    }
+    fs::create_dir(&assets)?;
+
+    println!("cargo::rerun-if-env-changed={SKIP}");
+    if env::var_os(SKIP).is_none() {
+        for source in WEB_SOURCES.iter().chain(&["public", "style"]) {
+            println!("cargo::rerun-if-changed={}", root.join(source).display());
+        }
+        build_wasm(&root, &out, &assets, release)?;
+        let sheets = files_in(&root.join("style"))?.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
+        fs::write(assets.join("app.css"), sheets.concat())?;
+        for file in files_in(&root.join("public"))? {
+            fs::copy(&file, assets.join(name_of(&file)?))?;
+        }
+    }
+    write_index(&out, &assets, release)
+}
+
+fn build_wasm(root: &Path, out: &Path, assets: &Path, release: bool) -> Result<()> {
+    let libraries = Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", WASM]).output()?;
+    ensure!(
+        Path::new(String::from_utf8(libraries.stdout)?.trim()).exists(),
+        "the pages need Rust's WebAssembly target. Install it with: rustup target add {WASM}"
+    );
+
+    // The outer build holds the lock on its own folder. OUT_DIR is TARGET/PROFILE/build/PACKAGE/out.
+    let target = out.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("pages");
+    let (profile, folder) = if release { ("web", "web") } else { ("dev", "debug") };
+    let status = Command::new(env::var("CARGO")?)
+        .current_dir(root)
+        .args(["build", "--locked", "-p", "canvas-app", "-p", "canvas-worker", "--target", WASM, "--profile", profile])
+        .arg("--target-dir")
+        .arg(&target)
+        .env("CARGO_ENCODED_RUSTFLAGS", "--cfg\x1ferase_components")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    ensure!(status.success(), "the pages did not build");
+
+    for name in ["app", "worker"] {
+        wasm_bindgen_cli_support::Bindgen::new()
+            .input_path(target.join(WASM).join(folder).join(format!("canvas_{name}.wasm")))
+            .out_name(name)
+            .web(true)?
+            .typescript(false)
+            .demangle(false)
+            .remove_name_section(true)
+            .generate(assets)?;
+    }
+    Ok(())
+}
+
+fn write_index(out: &Path, assets: &Path, release: bool) -> Result<()> {
+    let level = if release { Compression::best() } else { Compression::none() };
+    let mut fingerprint = DefaultHasher::new();
+    let mut rows = String::new();
+    for file in files_in(assets)? {
+        let (name, bytes) = (name_of(&file)?, fs::read(&file)?);
+        bytes.hash(&mut fingerprint);
+        let packed = out.join(format!("{name}.gz"));
+        let mut encoder = GzEncoder::new(fs::File::create(&packed)?, level);
+        encoder.write_all(&bytes)?;
+        encoder.finish()?;
+        writeln!(rows, "({name:?}, include_bytes!({file:?}), include_bytes!({packed:?})),")?;
+    }
+    let fingerprint = fingerprint.finish();
+    let index = format!(
+        "const FINGERPRINT: &str = \"{fingerprint:016x}\";\nstatic FILES: &[(&str, &[u8], &[u8])] = &[\n{rows}];\n"
+    );
+    Ok(fs::write(out.join("assets.rs"), index)?)
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
+}
+
+fn name_of(file: &Path) -> Result<&str> {
+    file.file_name().and_then(|name| name.to_str()).context("an asset's name is not UTF-8")
+}
