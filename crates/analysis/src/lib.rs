@@ -1,1 +1,19 @@
 //! The solver, the checks and the diff of decisions.
+//!
+//! Nothing here does I/O, reads a clock or starts a thread, so the browser checks a draft with the very code that
+//! guards publishing. Where a function takes `now`, that is the time for tests that name none, and the time near which
+//! examples are placed. It never changes what is proved.
+
+mod advisories;
+mod checks;
+mod diff;
+mod finding;
+mod phrase;
+mod report;
+
+pub use advisories::{Advisories, Advisory, Matcher, Offer, Pattern};
+pub use checks::{check, check_change};
+pub use diff::{Change, ChangeKind, Diff};
+pub use finding::{Code, Finding, Fix, Severity};
+pub use phrase::{Phrase, Piece};
+pub use report::{GuaranteeResult, Proof, Report, TestResult};

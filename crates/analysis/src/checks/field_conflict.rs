@@ -1,0 +1,44 @@
+//! Finds a path that two policies read as different types, or that runs through a path of another policy. Whole
+//! numbers and numbers count as one type, and so do choices and text.
+//!
+//! No value can be readable for both, so one of the two policies rejects every request in which it needs that value.
+//!
+//! Example: one policy reads `amount` as a number, and another reads `amount` as text or reads `amount.cents`.
+
+use std::sync::Arc;
+
+use model::{CompiledPolicy, Field, Part};
+
+use crate::{Code, Finding};
+
+pub fn check(policy: &CompiledPolicy, set: &[Arc<CompiledPolicy>]) -> Vec<Finding> {
+    let key = &policy.source.key;
+    let conflict = |field: &Field| {
+        let others = set.iter().filter(|other| other.source.key != *key);
+        let clashes = others.filter_map(|other| {
+            let clash = other.vocabulary.fields().find_map(|(_, theirs)| clash(field, &theirs.source))?;
+            Some((other.source.key.to_string(), format!("“{}” {clash}", other.source.name())))
+        });
+        let (related, clashes): (Vec<_>, Vec<_>) = clashes.unzip();
+        let message = format!("This policy reads {} as {}, but {}.", field.path, type_name(field), clashes.first()?);
+        let title = "Policies disagree about this field.";
+        Some(Finding {
+            related,
+            ..Finding::new(Code::FieldConflict, key, Part::Field(field.path.clone()), title, message)
+        })
+    };
+    policy.vocabulary.fields().filter_map(|(_, field)| conflict(&field.source)).collect()
+}
+
+fn clash(ours: &Field, theirs: &Field) -> Option<String> {
+    if ours.path == theirs.path {
+        (ours.kind.family() != theirs.kind.family()).then(|| format!("reads it as {}", type_name(theirs)))
+    } else {
+        let nested = ours.runs_through(&theirs.path) || theirs.runs_through(&ours.path);
+        nested.then(|| format!("reads {} as {}", theirs.path, type_name(theirs)))
+    }
+}
+
+fn type_name(field: &Field) -> String {
+    field.kind.label().to_lowercase()
+}

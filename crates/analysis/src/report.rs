@@ -1,0 +1,53 @@
+//! Everything that the checks say about a set of policies.
+
+use model::{Decision, Key, Outcome};
+use serde::{Deserialize, Serialize};
+
+use crate::{Finding, Severity};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub guarantees: Vec<GuaranteeResult>,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GuaranteeResult {
+    pub document: Key,
+    pub id: String,
+    /// Its name, or else its sentence.
+    pub name: String,
+    /// Unless it is proved, a finding with this document and id says more.
+    pub status: Proof,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Proof {
+    Proved,
+    Broken,
+    NotProven,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub document: Key,
+    /// Its place among the document's tests, since names may repeat.
+    pub index: usize,
+    pub name: String,
+    pub expect: Outcome,
+    pub got: Decision,
+    pub passed: bool,
+}
+
+impl Report {
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
+    /// What stops a change: the errors that it newly brings, and the guarantees that it leaves without a proof.
+    pub fn blockers(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_grave() && !finding.inherited)
+    }
+}
