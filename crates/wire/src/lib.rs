@@ -1,1 +1,31 @@
-//! The records that the service hands to its callers.
+//! The records that the service hands to its callers. People appear in them by account name.
+
+mod account;
+mod audit;
+mod catalog;
+mod change;
+mod decision;
+mod document;
+mod error;
+mod id;
+mod review;
+
+use serde::{Deserialize, Serialize};
+
+pub use account::{Account, AccountAccess, MIN_PASSWORD_CHARS, Role, Roles, Session, Settings, Token};
+pub use audit::{AuditEntry, Event};
+pub use catalog::{CatalogField, Usage, Used};
+pub use change::{Attempt, ChangeInfo, Draft, DraftSource, Saved, Sent, Status};
+pub use decision::{Decided, LoggedDecision};
+pub use document::{Comparison, DocumentInfo, DocumentPage, Version, VersionInfo};
+pub use error::{ApiError, Result};
+pub use id::{AccountId, ChangeId, CommentId, DecisionId, Revision, TokenId};
+pub use review::{Approval, Assessment, Comment, Permissions, Queue, Review};
+
+/// A part of a long list, newest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page<T, Cursor> {
+    pub items: Vec<T>,
+    /// Pass it as `before` to get the older items. `None` on the last page.
+    pub next: Option<Cursor>,
+}

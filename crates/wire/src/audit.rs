@@ -1,0 +1,79 @@
+//! Who did what, and when.
+
+use jiff::Timestamp;
+use model::Key;
+use serde::{Deserialize, Serialize};
+
+use crate::ChangeId;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AuditEntry {
+    pub id: i64,
+    pub at: Timestamp,
+    /// An account's name, or "the command line".
+    pub actor: String,
+    pub event: Event,
+    pub key: Option<Key>,
+    pub change: Option<ChangeId>,
+    /// A summary, a reason, the account concerned or the like. It may be empty.
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    DraftCreated,
+    DraftJoined,
+    DraftReopened,
+    DraftRebased,
+    DraftDiscarded,
+    Sent,
+    Withdrawn,
+    ChangesRequested,
+    Approved,
+    Published,
+    Undone,
+    FieldsSaved,
+    FieldRemoved,
+    AdvisoriesSaved,
+    SettingsSaved,
+    SignedIn,
+    AccountCreated,
+    RolesSet,
+    AccountDisabled,
+    AccountEnabled,
+    PasswordSet,
+    TokenCreated,
+    TokenRevoked,
+}
+
+impl Event {
+    /// Follows the actor's name.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::DraftCreated => "started a draft",
+            Self::DraftJoined => "began editing a draft",
+            Self::DraftReopened => "edited a change, which took it out of review",
+            Self::DraftRebased => "brought a draft up to date",
+            Self::DraftDiscarded => "discarded a draft",
+            Self::Sent => "sent a change for review",
+            Self::Withdrawn => "withdrew a change",
+            Self::ChangesRequested => "requested changes",
+            Self::Approved => "approved a change",
+            Self::Published => "published a change",
+            Self::Undone => "undid a publish",
+            Self::FieldsSaved => "saved catalog fields",
+            Self::FieldRemoved => "removed a catalog field",
+            Self::AdvisoriesSaved => "saved the advisories",
+            Self::SettingsSaved => "changed the settings",
+            Self::SignedIn => "signed in",
+            Self::AccountCreated => "created an account",
+            Self::RolesSet => "set an account's roles",
+            Self::AccountDisabled => "disabled an account",
+            Self::AccountEnabled => "enabled an account",
+            Self::PasswordSet => "set a password",
+            Self::TokenCreated => "created an API token",
+            Self::TokenRevoked => "revoked an API token",
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A change to one document, on its way from draft to live.
+
+use analysis::Finding;
+use jiff::Timestamp;
+use model::{Document, Key};
+use serde::{Deserialize, Serialize};
+
+use crate::{ChangeId, Comment};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Draft,
+    /// A draft again, at a reviewer's request.
+    ChangesRequested,
+    InReview,
+    /// In review, with enough approvals.
+    Approved,
+    Published,
+    Discarded,
+}
+
+impl Status {
+    pub fn label(self) -> &'static str {
+        ["Draft", "Changes requested", "In review", "Approved", "Published", "Discarded"][self as usize]
+    }
+
+    pub fn is_draft(self) -> bool {
+        matches!(self, Self::Draft | Self::ChangesRequested)
+    }
+
+    /// Saving an edit to such a change makes it a draft again and voids its approvals.
+    pub fn is_in_review(self) -> bool {
+        matches!(self, Self::InReview | Self::Approved)
+    }
+
+    pub fn is_open(self) -> bool {
+        self.is_draft() || self.is_in_review()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChangeInfo {
+    pub id: ChangeId,
+    pub key: Key,
+    /// The document's name.
+    pub name: String,
+    /// Empty until it is first sent for review.
+    pub summary: String,
+    pub status: Status,
+    /// It takes the document out of the live set.
+    pub retires: bool,
+    /// The number of the version that it started from. `None` for a new document.
+    pub base_version: Option<u32>,
+    /// Another version has been published since, so it must be rebased before it can go on.
+    pub stale: bool,
+    /// Goes up with every edit.
+    pub counter: u32,
+    pub created_by: String,
+    pub saved_by: String,
+    pub saved_at: Timestamp,
+    pub sent_by: Option<String>,
+    pub sent_at: Option<Timestamp>,
+    /// Those that count now.
+    pub approvals: usize,
+    /// The next step is the viewer's: to review it, to publish it or to mend it.
+    pub waits_for_you: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DraftSource {
+    /// A conflict if a version or an open change already has its key.
+    New(Box<Document>),
+    Live(Key),
+    /// An earlier version, to be restored.
+    Version(Key, u32),
+    Retirement(Key),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    pub change: ChangeInfo,
+    /// `None` for a retirement.
+    pub document: Option<Document>,
+    /// The document of the version that it started from.
+    pub base: Option<Document>,
+    pub comments: Vec<Comment>,
+}
+
+/// Tells one editor's saves from everyone else's. After a lost answer the editor's counter is behind, yet its next
+/// save is no conflict as long as nobody else saved in between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attempt {
+    /// Random, and chosen when the editor opens.
+    pub editor: u32,
+    /// Goes up with every save that this editor sends, so that a delayed one cannot replace a later one.
+    pub number: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Saved {
+    Stored {
+        counter: u32,
+        status: Status,
+    },
+    /// Nothing was stored, because somebody else saved first. To replace their work, save again with this `counter`.
+    Conflict {
+        document: Box<Document>,
+        saved_by: String,
+        counter: u32,
+    },
+}
+
+/// A change that has gone to review, with what the checks say about it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sent {
+    pub id: ChangeId,
+    pub findings: Vec<Finding>,
+}

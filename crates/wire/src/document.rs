@@ -1,0 +1,67 @@
+//! Documents and their versions.
+
+use analysis::Diff;
+use jiff::Timestamp;
+use model::{Document, Key};
+use serde::{Deserialize, Serialize};
+
+use crate::{ChangeId, ChangeInfo, Result, Revision};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VersionInfo {
+    pub key: Key,
+    /// Counted from 1 for each document.
+    pub number: u32,
+    /// The state of the live set that it brought about.
+    pub revision: Revision,
+    /// The document's name.
+    pub name: String,
+    /// The change's summary, or the reason for an undo.
+    pub summary: String,
+    /// It took the document out of the live set.
+    pub retired: bool,
+    /// `None` if it is an admin's undo of the version before it.
+    pub change: Option<ChangeId>,
+    pub published_by: String,
+    pub published_at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    pub info: VersionInfo,
+    /// `None` if it retired the document.
+    pub document: Option<Document>,
+}
+
+/// A row in the list of documents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DocumentInfo {
+    pub key: Key,
+    pub name: String,
+    /// The newest version, which is live unless it is `retired`. `None` if there are only drafts.
+    pub latest: Option<VersionInfo>,
+    /// This and the next two describe the live version.
+    pub description: Option<String>,
+    pub priority: Option<u8>,
+    pub rules: Option<usize>,
+    /// The open ones, newest first.
+    pub changes: Vec<ChangeInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DocumentPage {
+    pub info: DocumentInfo,
+    pub live: Option<Document>,
+    /// Newest first.
+    pub history: Vec<VersionInfo>,
+    /// Whether the viewer may undo the newest version, if the checks pass.
+    pub may_undo: Result<()>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub before: Version,
+    pub after: Version,
+    /// With each version in turn among the other documents that are live now.
+    pub diff: Diff,
+}

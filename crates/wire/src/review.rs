@@ -1,0 +1,85 @@
+//! What a reviewer sees.
+
+use analysis::{Diff, Finding, Report};
+use jiff::Timestamp;
+use model::{Document, Problem};
+use serde::{Deserialize, Serialize};
+
+use crate::{AuditEntry, ChangeInfo, CommentId, Result, VersionInfo};
+
+/// Both lists are newest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Queue {
+    /// Drafts too.
+    pub open: Vec<ChangeInfo>,
+    /// The last few only.
+    pub published: Vec<ChangeInfo>,
+    pub approvals_needed: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    pub change: ChangeInfo,
+    /// The document that it would replace, or did. `None` for a new one.
+    pub before: Option<Document>,
+    /// `None` for a retirement.
+    pub after: Option<Document>,
+    /// Against the present live set; once published, as it was then. `None` if discarded, or if it has `problems`.
+    pub assessment: Option<Assessment>,
+    /// Only a draft can have any.
+    pub problems: Vec<Problem>,
+    pub approvals: Vec<Approval>,
+    pub approvals_needed: usize,
+    /// Everyone who had a hand in it, and so cannot approve it.
+    pub contributors: Vec<String>,
+    /// Oldest first.
+    pub comments: Vec<Comment>,
+    /// The document's versions, newest first.
+    pub history: Vec<VersionInfo>,
+    /// What has happened to this change, oldest first.
+    pub activity: Vec<AuditEntry>,
+    pub may: Permissions,
+}
+
+/// What a change does to the live set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assessment {
+    pub report: Report,
+    /// The findings that keep it from going live.
+    pub blocking: Vec<Finding>,
+    pub diff: Diff,
+    /// Stands for this exact content and these rows of the diff. An approval is for one digest.
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Approval {
+    pub reviewer: String,
+    pub at: Timestamp,
+    /// False once the live set has moved so that the diff is another, or the reviewer's account is disabled.
+    pub counts: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comment {
+    pub id: CommentId,
+    pub author: String,
+    pub at: Timestamp,
+    /// The id of the rule that it is pinned to.
+    pub rule: Option<String>,
+    pub text: String,
+    pub resolved: bool,
+}
+
+/// What the viewer may do now. Each error is what the call would answer, and prints the reason.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Permissions {
+    /// Also to rebase or discard it.
+    pub edit: Result<()>,
+    pub send: Result<()>,
+    pub withdraw: Result<()>,
+    pub comment: Result<()>,
+    pub approve: Result<()>,
+    pub request_changes: Result<()>,
+    pub publish: Result<()>,
+}
