@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::FieldType;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "Written")]
 pub enum Condition {
     /// A slot that nobody has filled yet, written `{}`. Only a draft may have one.
@@ -18,7 +18,7 @@ pub enum Condition {
     Test(Test),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Test {
     pub field: String,
     pub op: Op,
@@ -27,7 +27,7 @@ pub struct Test {
     pub operand: Option<Operand>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Operand {
     Value(Value),

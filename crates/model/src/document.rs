@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::{Policy, json, limits};
+use crate::{Condition, Field, Lists, Part, Policy, json, limits};
 
 const FORMAT: u8 = 1;
 
@@ -91,6 +91,24 @@ impl Document {
     pub fn name(&self) -> &str {
         match self {
             Self::Policy(policy) => policy.name(),
+        }
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        match self {
+            Self::Policy(policy) => &policy.fields,
+        }
+    }
+
+    pub fn lists(&self) -> &Lists {
+        match self {
+            Self::Policy(policy) => &policy.lists,
+        }
+    }
+
+    pub fn condition(&self, part: &Part) -> Option<&Condition> {
+        match self {
+            Self::Policy(policy) => policy.condition(part),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{Condition, Field, Key, Outcome, Request};
 pub type Lists = BTreeMap<String, Arc<Vec<Value>>>;
 
 /// Rules and lists are shared between clones, so a copy for each undo step stays cheap in a large policy.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Policy {
     pub key: Key,
@@ -43,7 +43,7 @@ pub struct Policy {
     pub tests: Vec<Arc<TestCase>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub id: String,
@@ -55,7 +55,7 @@ pub struct Rule {
     pub then: Then,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Then {
     /// Absent only in a draft, until the author chooses one.
@@ -67,7 +67,7 @@ pub struct Then {
     pub outputs: Map<String, Value>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Guarantee {
     pub id: String,
@@ -79,7 +79,7 @@ pub struct Guarantee {
     pub never: Vec<Outcome>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TestCase {
     pub name: String,

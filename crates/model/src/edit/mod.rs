@@ -2,6 +2,7 @@
 
 mod history;
 mod rules;
+mod test;
 mod tree;
 
 use std::sync::Arc;

@@ -71,6 +71,21 @@ impl Condition {
         }
     }
 
+    /// The way to a condition after it has been added beside the one at `path`.
+    pub fn landing(&self, path: &[usize], side: Side) -> Vec<usize> {
+        let shift = usize::from(side == Side::After);
+        match path.split_last() {
+            _ if self.at(path).is_some_and(|old| old.gives_way(path)) => path.to_vec(),
+            Some((index, group)) if !matches!(self.at(group), Some(Self::Not(_))) => [group, &[index + shift]].concat(),
+            _ => [path, &[shift]].concat(),
+        }
+    }
+
+    /// Whether an addition takes the place of this condition, which is at `path`, instead of joining it.
+    fn gives_way(&self, path: &[usize]) -> bool {
+        *self == Self::Blank || *self == Self::ALWAYS && path.is_empty()
+    }
+
     pub(crate) fn replaced(&self, path: &[usize], new: Self) -> Self {
         let mut root = self.clone();
         if let Some(old) = root.at_mut(path) {
@@ -105,7 +120,7 @@ impl Condition {
         };
         match addition.filter(|(path, ..)| path == here) {
             None => vec![this],
-            Some((_, _, new)) if this == Self::Blank || this == Self::ALWAYS && here.is_empty() => vec![new.clone()],
+            Some((_, _, new)) if this.gives_way(here) => vec![new.clone()],
             Some((_, Side::Before, new)) => vec![new.clone(), this],
             Some((_, Side::After, new)) => vec![this, new.clone()],
         }

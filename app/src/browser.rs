@@ -1,0 +1,124 @@
+//! The few things that pages ask of the browser itself.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, HtmlElement};
+
+/// The address of a file from `public`, which changes with each release so that it can be cached for good.
+pub fn asset(name: &str) -> String {
+    static FOLDER: LazyLock<String> =
+        LazyLock::new(|| find("meta[name=assets]").and_then(|meta| meta.get_attribute("content")).unwrap_or_default());
+    format!("{}/{name}", *FOLDER)
+}
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
+}
+
+pub fn find_all(within: &Element, selector: &str) -> Vec<HtmlElement> {
+    let Ok(found) = within.query_selector_all(selector) else { return Vec::new() };
+    (0..found.length()).filter_map(|index| found.get(index)?.dyn_into().ok()).collect()
+}
+
+/// A selector for the elements whose `attribute` is exactly `value`, whatever characters that holds.
+pub fn having(attribute: &str, value: &str) -> String {
+    let escaped: String = value.chars().map(|letter| format!("\\{:x} ", letter as u32)).collect();
+    format!("[{attribute}=\"{escaped}\"]")
+}
+
+/// The nearest element from the event's target upwards that matches `selector`.
+pub fn closest(event: &web_sys::Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+/// Whether keys go to a text box, which has its own undo, selection and clipboard.
+pub fn is_typing(event: &web_sys::Event) -> bool {
+    closest(event, "input:not([type=checkbox]), textarea, select").is_some()
+}
+
+/// Moves the focus once the page has been redrawn.
+pub fn focus_soon(selector: String) {
+    request_animation_frame(move || _ = find(&selector).map(|element| element.focus()));
+}
+
+pub fn scroll_to(element: &Element) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// The window's width and height.
+pub fn viewport() -> (f64, f64) {
+    let size = |size: Result<JsValue, _>| size.ok().and_then(|size| size.as_f64()).unwrap_or_default();
+    (size(window().inner_width()), size(window().inner_height()))
+}
+
+/// Hears every `name` event on its way down to its target, for as long as the calling component lives.
+pub fn listen<E: JsCast>(name: &'static str, handler: impl Fn(E) + 'static) {
+    struct Listener(&'static str, Closure<dyn Fn(JsValue)>);
+    impl Drop for Listener {
+        fn drop(&mut self) {
+            _ = window().remove_event_listener_with_callback_and_bool(self.0, self.1.as_ref().unchecked_ref(), true);
+        }
+    }
+    let closure = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| handler(event.unchecked_into()));
+    _ = window().add_event_listener_with_callback_and_bool(name, closure.as_ref().unchecked_ref(), true);
+    StoredValue::new_local(Listener(name, closure));
+}
+
+pub async fn sleep(milliseconds: u64) {
+    let (wake, woken) = futures::channel::oneshot::channel();
+    set_timeout(move || _ = wake.send(()), Duration::from_millis(milliseconds));
+    _ = woken.await;
+}
+
+/// What this browser keeps under `key`.
+pub fn recall(key: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(key).ok()?
+}
+
+/// Keeps `value` in this browser, or forgets the key. False when the browser has no room or does not allow it.
+pub fn keep(key: &str, value: Option<&str>) -> bool {
+    let Ok(Some(storage)) = window().local_storage() else { return false };
+    value.map_or_else(|| storage.remove_item(key), |value| storage.set_item(key, value)).is_ok()
+}
+
+/// Hands the user a file.
+pub fn download(name: &str, bytes: &[u8]) {
+    let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(bytes));
+    let url = web_sys::Blob::new_with_u8_array_sequence(&parts)
+        .and_then(|blob| web_sys::Url::create_object_url_with_blob(&blob));
+    let (Ok(url), Ok(link)) = (url, document().create_element("a")) else { return };
+    let link: web_sys::HtmlAnchorElement = link.unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    set_timeout(move || _ = web_sys::Url::revoke_object_url(&url), Duration::from_secs(60));
+}
+
+/// The bytes of a file that the user chose.
+pub async fn read_file(file: &web_sys::File) -> Result<Vec<u8>, String> {
+    let buffer = wasm_bindgen_futures::JsFuture::from(file.array_buffer()).await;
+    let buffer = buffer.map_err(|_| format!("“{}” could not be read. Choose it again.", file.name()))?;
+    Ok(js_sys::Uint8Array::new(&buffer).to_vec())
+}
+
+/// When the calling component goes and leaves nothing focused, gives the focus back to what has it now.
+pub fn restore_focus_afterwards() {
+    struct Opener(Option<Element>);
+    impl Drop for Opener {
+        fn drop(&mut self) {
+            let opener = self.0.take().and_then(|opener| opener.dyn_into::<HtmlElement>().ok());
+            request_animation_frame(move || _ = opener.filter(|_| focus_is_lost()).map(|opener| opener.focus()));
+        }
+    }
+    StoredValue::new_local(Opener(document().active_element()));
+}
+
+pub fn focus_is_lost() -> bool {
+    document().active_element().is_none_or(|element| element.tag_name() == "BODY")
+}

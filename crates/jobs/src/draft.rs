@@ -1,0 +1,102 @@
+//! Questions about the draft that is being edited, set among the live documents.
+
+use std::sync::Arc;
+
+use analysis::{Advisories, Report};
+use jiff::Timestamp;
+use model::{Clock, CompiledPolicy, Decision, Document, Policy, Problem, Request};
+use serde::{Deserialize, Serialize};
+
+use crate::{Desk, Job};
+
+#[derive(Default)]
+pub(crate) struct Bench {
+    pub live: Vec<Arc<CompiledPolicy>>,
+    advisories: Option<Advisories>,
+    /// The finished part of the draft.
+    pub policy: Option<Arc<CompiledPolicy>>,
+}
+
+impl Bench {
+    /// The live policies that stay as they are when the draft is published.
+    pub fn others(&self) -> Vec<Arc<CompiledPolicy>> {
+        let key = self.policy.as_ref().map(|draft| &draft.source.key);
+        self.live.iter().filter(|live| Some(&live.source.key) != key).cloned().collect()
+    }
+
+    /// The live set as it would be with the draft published.
+    pub fn published(&self) -> Vec<Arc<CompiledPolicy>> {
+        self.others().into_iter().chain(self.policy.clone()).collect()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SetLive {
+    pub documents: Vec<Document>,
+    pub advisories: Advisories,
+}
+
+impl Job for SetLive {
+    const NAME: &str = "set-live";
+    type Reply = ();
+
+    fn run(self, desk: &mut Desk) {
+        let policies = self.documents.iter().filter_map(Document::as_policy);
+        desk.draft.live = policies.filter_map(|policy| policy.compile().ok()).map(Arc::new).collect();
+        desk.draft.advisories = Some(self.advisories);
+    }
+}
+
+/// Replies with what keeps the draft from being valid.
+#[derive(Serialize, Deserialize)]
+pub struct SetDraft(pub Arc<Document>);
+
+impl Job for SetDraft {
+    const NAME: &str = "set-draft";
+    type Reply = Vec<Problem>;
+
+    fn run(self, desk: &mut Desk) -> Vec<Problem> {
+        let (policy, problems) = self.0.as_policy().map(Policy::compile_draft).unwrap_or_default();
+        desk.draft.policy = policy.map(Arc::new);
+        problems
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Check(pub Timestamp);
+
+impl Job for Check {
+    const NAME: &str = "check";
+    type Reply = Option<Report>;
+
+    fn run(self, desk: &mut Desk) -> Self::Reply {
+        let Bench { live, advisories, policy } = &desk.draft;
+        let policy = policy.as_ref()?;
+        Some(analysis::check_change(live, &policy.source.key, Some(policy), advisories.as_ref()?, self.0))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Try {
+    pub request: Request,
+    pub now: Timestamp,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tried {
+    /// The draft's own decision, or `None` when it abstains.
+    pub own: Option<Decision>,
+    /// What the live set would decide with the draft published.
+    pub overall: Decision,
+}
+
+impl Job for Try {
+    const NAME: &str = "try";
+    type Reply = Option<Tried>;
+
+    fn run(self, desk: &mut Desk) -> Self::Reply {
+        let (policy, clock) = (desk.draft.policy.as_ref()?, Clock::RequestOr(self.now));
+        let overall = model::decide(&desk.draft.published(), &self.request, clock);
+        Some(Tried { own: policy.decide(&self.request, clock), overall })
+    }
+}
