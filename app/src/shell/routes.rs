@@ -1,0 +1,41 @@
+//! Which page each address shows.
+
+use std::str::FromStr;
+
+use leptos::prelude::*;
+use leptos_router::components::{FlatRoutes, Redirect, Route};
+use leptos_router::hooks::use_params_map;
+use leptos_router::params::ParamsMap;
+use leptos_router::{NavigateOptions, path};
+
+use crate::pages::*;
+
+#[component]
+pub fn Pages() -> impl IntoView {
+    view! {
+        <FlatRoutes fallback=NotFound>
+            <Route path=path!("/") view=page(|_| Some(PoliciesPage().into_any())) />
+            <Route path=path!("/setup") view=page(|_| Some(replaced_by("/admin"))) />
+        </FlatRoutes>
+    }
+}
+
+/// Draws a page from the parameters in its address, anew whenever they change. `None` means that they name nothing.
+fn page(draw: fn(&ParamsMap) -> Option<AnyView>) -> impl Fn() -> AnyView + Clone + Send + 'static {
+    move || {
+        let params = use_params_map();
+        let drawn = move || {
+            let params = params.get();
+            untrack(|| draw(&params)).unwrap_or_else(|| NotFound().into_any())
+        };
+        drawn.into_any()
+    }
+}
+
+fn param<T: FromStr>(params: &ParamsMap, name: &str) -> Option<T> {
+    params.get_str(name)?.parse().ok()
+}
+
+fn replaced_by(path: &'static str) -> AnyView {
+    view! { <Redirect path options=NavigateOptions { replace: true, ..Default::default() } /> }.into_any()
+}

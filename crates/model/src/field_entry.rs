@@ -1,0 +1,151 @@
+//! A field as someone fills it in on a form.
+
+use serde_json::Value;
+
+use crate::{CompiledField, Field, FieldType, json, sentence, typed};
+
+/// The boxes of the form. Those that the type does not have keep their text, and do not count.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldEntry {
+    pub label: String,
+    pub path: String,
+    pub kind: FieldType,
+    /// A choice's values or the suggestions, one on each line.
+    pub offered: String,
+    pub ignore_case: bool,
+    pub min: String,
+    pub max: String,
+    /// A list has one item on each line.
+    pub if_missing: Option<String>,
+    /// Lines cannot show every text, so a box that was left alone gives back what it was filled from.
+    start: Field,
+}
+
+impl Default for FieldEntry {
+    fn default() -> Self {
+        Self::from(&Field::new("", FieldType::Text))
+    }
+}
+
+impl From<&Field> for FieldEntry {
+    fn from(field: &Field) -> Self {
+        let bound = |bound: &Option<serde_json::Number>| bound.as_ref()?.as_f64().map(sentence::number);
+        Self {
+            label: field.label.clone().unwrap_or_default(),
+            path: field.path.clone(),
+            kind: field.kind,
+            offered: field.offered().join("\n"),
+            ignore_case: field.ignore_case,
+            min: bound(&field.min).unwrap_or_default(),
+            max: bound(&field.max).unwrap_or_default(),
+            if_missing: field.if_missing.as_ref().map(|value| match value {
+                Value::Array(items) => items.iter().map(typed::text).collect::<Vec<_>>().join("\n"),
+                value => typed::text(value),
+            }),
+            start: field.clone(),
+        }
+    }
+}
+
+impl FieldEntry {
+    /// The field, or what to mend.
+    pub fn field(&self) -> Result<Field, String> {
+        let shown = Self::from(&self.start);
+        let mut field = Field::new(if self.path == shown.path { &self.path } else { self.path.trim() }, self.kind);
+        if field.path.is_empty() {
+            return Err("Give the path at which requests carry this value, such as user.role.".into());
+        }
+        field.label = Some(self.label.trim().to_owned()).filter(|label| !label.is_empty());
+
+        let offered = if self.offered == shown.offered { self.start.offered().to_vec() } else { lines(&self.offered) };
+        match self.kind {
+            FieldType::Choice if offered.is_empty() => return Err("A choice needs at least one value.".into()),
+            FieldType::Choice => (field.values, field.ignore_case) = (Some(offered), self.ignore_case),
+            FieldType::Text | FieldType::List => (field.suggestions, field.ignore_case) = (offered, self.ignore_case),
+            FieldType::Integer | FieldType::Number => {
+                let (min, max) = (bound("Lowest value", &self.min)?, bound("Highest value", &self.max)?);
+                if min.zip(max).is_some_and(|(min, max)| min > max) {
+                    return Err("The lowest value is above the highest, so no request could be read.".into());
+                }
+                let written = |bound: Option<f64>| json::number(bound?).as_number().cloned();
+                (field.min, field.max) = (written(min), written(max));
+            }
+            FieldType::Boolean | FieldType::Date | FieldType::Datetime => {}
+        }
+
+        let compiled = CompiledField::new(&field).map_err(|cause| format!("{}.", sentence::capitalised(&cause)))?;
+        if let Some(text) = &self.if_missing {
+            let value = match &self.start.if_missing {
+                Some(value) if self.if_missing == shown.if_missing && self.kind == shown.kind => value.clone(),
+                _ if self.kind == FieldType::List => lines(text).into(),
+                _ => typed::value(text, self.kind).map_err(|cause| format!("Value when missing: {cause}."))?,
+            };
+            if compiled.read_value(&value) == crate::Reading::Unreadable {
+                return Err(format!("Value when missing: “{}” is not a value that this field allows.", text.trim()));
+            }
+            field.if_missing = Some(value);
+        }
+        Ok(field)
+    }
+}
+
+/// The different texts of a box that has one on each line.
+pub fn lines(text: &str) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    text.lines().map(str::trim).filter(|line| !line.is_empty() && seen.insert(*line)).map(String::from).collect()
+}
+
+fn bound(name: &str, text: &str) -> Result<Option<f64>, String> {
+    let given = Some(text).filter(|text| !text.trim().is_empty());
+    given.map(typed::number).transpose().map_err(|cause| format!("{name}: {cause}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn entry(kind: FieldType) -> FieldEntry {
+        FieldEntry { path: " user.x ".into(), kind, ..FieldEntry::default() }
+    }
+
+    #[test]
+    fn an_untouched_form_gives_its_field_back() {
+        let fields = json!([
+            {"path": "a b ", "type": "choice", "values": [" padded ", "", "two\nlines"], "if_missing": " padded "},
+            {"path": "n", "label": "Amount", "type": "number", "min": -0.5, "max": 1200000, "if_missing": 1000},
+            {"path": "tags", "type": "list", "suggestions": ["a, b"], "ignore_case": true, "if_missing": []},
+            {"path": "new", "type": "boolean", "if_missing": false},
+        ]);
+        for field in serde_json::from_value::<Vec<Field>>(fields).unwrap() {
+            assert_eq!(FieldEntry::from(&field).field(), Ok(field));
+        }
+    }
+
+    #[test]
+    fn only_the_boxes_of_the_chosen_type_count() {
+        let filled = |kind| FieldEntry { offered: "a\r\n\n b \na".into(), min: "1,000".into(), ..entry(kind) };
+        let written = |kind| serde_json::to_value(filled(kind).field().unwrap()).unwrap();
+        assert_eq!(written(FieldType::Choice), json!({"path": "user.x", "type": "choice", "values": ["a", "b"]}));
+        assert_eq!(written(FieldType::Integer), json!({"path": "user.x", "type": "integer", "min": 1000}));
+        assert_eq!(written(FieldType::Date), json!({"path": "user.x", "type": "date"}));
+    }
+
+    #[test]
+    fn each_mistake_names_its_box() {
+        let number = || entry(FieldType::Number);
+        let cases = [
+            (FieldEntry::default(), "Give the path"),
+            (FieldEntry { path: "now.hour".into(), ..number() }, "No field may lie under `now`"),
+            (entry(FieldType::Choice), "A choice needs"),
+            (FieldEntry { max: "1,5".into(), ..number() }, "Highest value: “1,5” is not a number"),
+            (FieldEntry { min: "5".into(), max: "1".into(), ..number() }, "The lowest value is above"),
+            (FieldEntry { min: "5".into(), if_missing: Some("1".into()), ..number() }, "Value when missing: “1”"),
+        ];
+        for (entry, start) in cases {
+            let error = entry.field().unwrap_err();
+            assert!(error.starts_with(start), "{error}");
+        }
+    }
+}
