@@ -4,4 +4,12 @@
 
 pub mod browser;
 pub mod components;
+mod pages;
+pub mod shell;
 pub mod worker;
+
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(shell::App);
+}

@@ -11,7 +11,8 @@ use super::{Bound, FormDialog, Select, Task, TextArea, TextBox, Tick};
 pub fn FieldForm(entry: RwSignal<FieldEntry>, #[prop(optional)] fixed_path: bool) -> impl IntoView {
     let text = move |part: fn(&mut FieldEntry) -> &mut String| Bound::part(entry, part);
     let kind = Memo::new(move |_| entry.read().kind);
-    let options = move || match kind.get() {
+    let options = move || {
+        match kind.get() {
         FieldType::Integer | FieldType::Number => view! {
             <div class="pair">
                 <TextBox label="Lowest value" value=text(|entry| &mut entry.min) optional=true placeholder="No limit" />
@@ -31,6 +32,7 @@ pub fn FieldForm(entry: RwSignal<FieldEntry>, #[prop(optional)] fixed_path: bool
             .into_any()
         }
         FieldType::Boolean | FieldType::Date | FieldType::Datetime => ().into_any(),
+    }
     };
 
     let assumes = Memo::new(move |_| entry.read().if_missing.is_some());
@@ -38,8 +40,11 @@ pub fn FieldForm(entry: RwSignal<FieldEntry>, #[prop(optional)] fixed_path: bool
     let assumed = move || {
         let (label, value) = ("Value when missing", text(|entry| entry.if_missing.get_or_insert_default()));
         assumes.get().then(|| match kind.get() {
-            FieldType::List => view! { <TextArea label value optional=true hint="One item on each line." /> }.into_any(),
-            kind => view! { <TextBox label value optional={kind == FieldType::Text} placeholder=example(kind) /> }.into_any(),
+            FieldType::List => {
+                view! { <TextArea label value optional=true hint="One item on each line." /> }.into_any()
+            }
+            kind => view! { <TextBox label value optional={kind == FieldType::Text} placeholder=example(kind) /> }
+                .into_any(),
         })
     };
     view! {
@@ -87,7 +92,7 @@ pub fn FieldDialog(
     on_saved: Callback<Vec<CatalogField>>,
     #[prop(into)] on_close: Callback<()>,
 ) -> impl IntoView {
-    let (task, editing) = (Task::new(), field.is_some());
+    let (task, editing) = (Task::default(), field.is_some());
     let entry = RwSignal::new(field.as_ref().map(|old| FieldEntry::from(&old.field)).unwrap_or_default());
     let group = RwSignal::new(field.and_then(|old| old.group).unwrap_or_default());
     let submit = move || {

@@ -2,18 +2,28 @@
 
 mod code;
 mod dialog;
+mod field_form;
+mod form;
 mod icon;
 mod notices;
 mod outcome;
+mod page;
 mod popover;
+mod remote;
+mod sample;
 mod tabs;
 mod windowed;
 
 pub use code::{RegoCode, highlighted};
 pub use dialog::Dialog;
+pub use field_form::{FieldDialog, FieldForm};
+pub use form::{Bound, Form, FormDialog, NewPassword, SearchBox, Select, TextArea, TextBox, Tick, answers_search};
 pub use icon::{Icon, type_icon};
 pub use notices::{Notices, announce, toast};
 pub use outcome::{OutcomeBadge, outcome_look};
+pub use page::{Ago, Avatar, Empty, Head, Sheet, Time};
 pub use popover::{Menu, MenuItem, Popover};
+pub use remote::{Failure, Loaded, Remote, Task, TaskButton, Waiting, load};
+pub use sample::SampleDialog;
 pub use tabs::{Tab, Tabs};
 pub use windowed::Windowed;

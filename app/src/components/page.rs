@@ -83,5 +83,5 @@ pub fn Time(at: Timestamp) -> impl IntoView {
 const EXACT: &str = "%-d %b %Y %H:%M:%S UTC%:z";
 
 fn local(at: Timestamp, format: &str) -> String {
-    at.to_zoned(TimeZone::system()).strftime(format).to_string()
+    at.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
 }

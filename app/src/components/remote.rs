@@ -22,12 +22,14 @@ pub struct Task {
     session: SignedIn,
 }
 
-impl Task {
-    pub fn new() -> Self {
+impl Default for Task {
+    fn default() -> Self {
         let (busy, error) = (RwSignal::new(false), RwSignal::new(None));
         Self { busy, error, turn: StoredValue::new(0), session: use_session() }
     }
+}
 
+impl Task {
     /// Does nothing while busy. `done` runs only if the component that made the task is still there.
     pub fn run<T: 'static>(self, call: impl Future<Output = Result<T>> + 'static, done: impl FnOnce(T) + 'static) {
         if !self.busy.get_untracked() {
@@ -88,7 +90,7 @@ pub fn TaskButton(
 ) -> impl IntoView {
     // Several buttons may share a task, and only the one that started it spins.
     let pressed = RwSignal::new(false);
-    Effect::new(move || (!task.is_busy()).then(|| pressed.set(false)));
+    Effect::new(move || _ = (!task.is_busy()).then(|| pressed.set(false)));
     let face = move || match task.is_busy() && (on_press.is_none() || pressed.get()) {
         true => view! { <span class="spinner"></span> }.into_any(),
         false => icon.map(|name| view! { <Icon name /> }).into_any(),
@@ -158,7 +160,7 @@ where
     T: Send + Sync + 'static,
     F: Future<Output = Result<T>> + 'static,
 {
-    let remote = Remote { value: RwSignal::new(None), task: Task::new(), again: Trigger::new() };
+    let remote = Remote { value: RwSignal::new(None), task: Task::default(), again: Trigger::new() };
     let Remote { value, task, again } = remote;
     keep_loading(task, again, Box::new(move || followed_by(call(), move |found| value.set(Some(found)))));
     remote

@@ -7,7 +7,8 @@ use wire::CatalogField;
 
 use super::{FieldForm, FormDialog, Icon, Task, TextArea, Tick, type_icon};
 
-const EXAMPLE: &str = r#"{"user": {"role": "manager"}, "action": {"name": "transfer_funds", "params": {"amount": 500}}}"#;
+const EXAMPLE: &str =
+    r#"{"user": {"role": "manager"}, "action": {"name": "transfer_funds", "params": {"amount": 500}}}"#;
 
 /// Finds the fields in a pasted request, and adds those that the author confirms to `catalog`. `on_saved` gets the
 /// whole new catalog, and should close the dialog.
@@ -17,7 +18,7 @@ pub fn SampleDialog(
     on_saved: Callback<Vec<CatalogField>>,
     #[prop(into)] on_close: Callback<()>,
 ) -> impl IntoView {
-    let (task, text, sample) = (Task::new(), RwSignal::new(String::new()), RwSignal::new(None));
+    let (task, text, sample) = (Task::default(), RwSignal::new(String::new()), RwSignal::new(None));
     let find = move || match Sample::read(&text.read()) {
         Ok(found) => sample.set(Some(found)),
         Err(cause) => task.fail(format!("{}.", sentence::capitalised(&cause.to_string()))),
@@ -54,7 +55,7 @@ fn Confirm(
     on_saved: Callback<Vec<CatalogField>>,
     on_close: Callback<()>,
 ) -> impl IntoView {
-    let task = Task::new();
+    let task = Task::default();
     let (mut candidates, mut remarks) = (Vec::new(), Vec::new());
     for mut found in sample.found {
         if let Some(known) = catalog.iter().find(|known| known.field.path == found.field.path) {
@@ -80,10 +81,11 @@ fn Confirm(
         _ => ("Untick what rules will not need, and adjust any label or type that is not right.", "Add to catalog"),
     };
     let submit = move || {
-        let fields = candidates.iter().filter(|candidate| candidate.wanted.get()).map(|Candidate { found, entry, .. }| {
-            let field = entry.read().field().map_err(|cause| format!("{}: {cause}", found.field.path))?;
-            Ok(CatalogField { field, group: found.group.clone() })
-        });
+        let fields =
+            candidates.iter().filter(|candidate| candidate.wanted.get()).map(|Candidate { found, entry, .. }| {
+                let field = entry.read().field().map_err(|cause| format!("{}: {cause}", found.field.path))?;
+                Ok(CatalogField { field, group: found.group.clone() })
+            });
         match fields.collect::<Result<Vec<_>, String>>() {
             Ok(fields) if fields.is_empty() => on_close.run(()),
             Ok(fields) => task.run(api::save_fields(fields), move |catalog| on_saved.run(catalog)),

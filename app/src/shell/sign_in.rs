@@ -37,7 +37,7 @@ pub fn Entrance() -> impl IntoView {
 
 #[component]
 pub fn SignInForm() -> impl IntoView {
-    let (session, task) = (use_session(), Task::new());
+    let (session, task) = (use_session(), Task::default());
     let (name, password) = (RwSignal::new(session.name()), RwSignal::new(String::new()));
     let submit = move || task.run(api::sign_in(name.get(), password.get()), move |found| session.set(found));
     let demo = untrack(|| session.get().demo);
@@ -54,7 +54,7 @@ pub fn SignInForm() -> impl IntoView {
 
 #[component]
 fn DemoRoles() -> impl IntoView {
-    let (session, task) = (use_session(), Task::new());
+    let (session, task) = (use_session(), Task::default());
     let choice = move |role: Role| {
         let enter = move |_| task.run(api::sign_in_to_demo(role), move |found| session.set(found));
         view! {
@@ -79,7 +79,7 @@ fn DemoRoles() -> impl IntoView {
 
 #[component]
 fn SetUp(token: String) -> impl IntoView {
-    let (session, task) = (use_session(), Task::new());
+    let (session, task) = (use_session(), Task::default());
     let (name, password) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
     let submit =
         move || task.run(api::set_up(token.clone(), name.get(), password.get()), move |found| session.set(found));

@@ -59,7 +59,7 @@ pub fn Logo() -> impl IntoView {
 
 #[component]
 fn AccountMenu() -> impl IntoView {
-    let (session, task) = (use_session(), Task::new());
+    let (session, task) = (use_session(), Task::default());
     let (open, changing, look) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(theme::chosen()));
     let theme_choice = move |(theme, label, icon): (&'static str, &'static str, &'static str)| {
         let choose = move |_| {
@@ -119,7 +119,7 @@ fn AccountMenu() -> impl IntoView {
 
 #[component]
 fn PasswordDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
-    let (task, current, new) = (Task::new(), RwSignal::new(String::new()), RwSignal::new(String::new()));
+    let (task, current, new) = (Task::default(), RwSignal::new(String::new()), RwSignal::new(String::new()));
     let submit = move || {
         task.run(api::change_password(current.get(), new.get()), move |()| {
             toast("Your password is changed");

@@ -53,7 +53,9 @@ impl Sample {
         for (key, value) in entries {
             let path = format!("{prefix}{key}");
             let kind = match value {
-                _ if key.is_empty() || key.contains('.') => Err("a path cannot reach a name that is empty or has a dot"),
+                _ if key.is_empty() || key.contains('.') => {
+                    Err("a path cannot reach a name that is empty or has a dot")
+                }
                 Value::Object(inner) => {
                     self.visit(inner, &format!("{path}."));
                     continue;
