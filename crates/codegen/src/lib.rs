@@ -1,1 +1,3 @@
-//! Code generated from documents.
+//! Code generated from documents. It does no I/O, so the editor shows the very text that is exported.
+
+pub mod rego;

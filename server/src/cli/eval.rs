@@ -3,8 +3,10 @@
 use std::io::{self, BufRead as _, Read as _, Write as _};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow};
+use engine::{LiveSet, Program};
 use jiff::Timestamp;
 use model::{Clock, limits, request};
 
@@ -21,10 +23,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    // The cause of an `engine_error` is logged.
+    tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().init();
     let policies = documents::policies(&args.docs.load()?)?;
+    let programs = policies.into_iter().map(|policy| Program::compile(policy).map(Arc::new));
+    let live = LiveSet::new(programs.collect::<Result<_, _>>()?);
     answer_lines(&args.input, |line| {
         let request = request::parse(line).map_err(|error| anyhow!("{error}"))?;
-        Ok(model::answer(&policies, &request, Clock::RequestOr(Timestamp::now())))
+        Ok(live.answer(&request, Clock::RequestOr(Timestamp::now())))
     })?;
     Ok(ExitCode::SUCCESS)
 }

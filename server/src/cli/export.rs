@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::documents::Docs;
+use super::bundle;
+use super::documents::{self, Docs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +29,7 @@ enum Format {
 pub fn run(args: Args) -> Result<ExitCode> {
     let documents = args.docs.load()?;
     match args.to {
-        Format::Rego => bail!("cannot write {} documents to {} yet", documents.len(), args.out.display()),
+        Format::Rego => bundle::write(&codegen::rego::bundle(&documents::policies(&documents)?), &args.out)?,
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -3,6 +3,7 @@
 //! Commands print with `writeln!`, because `println!` panics on a closed pipe. An error that they return is printed by
 //! `main`, which exits with 2.
 
+mod bundle;
 mod documents;
 mod eval;
 mod export;

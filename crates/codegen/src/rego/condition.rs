@@ -1,0 +1,143 @@
+//! Conditions as calls into the library, one for each block on the canvas.
+
+use std::collections::HashSet;
+use std::slice;
+
+use model::{Comparison, Expr, FieldId, Items, Position, Predicate, Window};
+
+use super::symbols::Symbols;
+use super::syntax;
+
+/// A group nested deeper than this gets a variable, since regorus limits how deep an expression may go.
+const DEEPEST_INLINE: usize = 4;
+
+/// The body of one Rego rule.
+pub struct Body<'a, 'p> {
+    symbols: &'a mut Symbols<'p>,
+    pub statements: Vec<String>,
+    variables: usize,
+}
+
+impl<'a, 'p> Body<'a, 'p> {
+    pub fn new(symbols: &'a mut Symbols<'p>) -> Self {
+        Self { symbols, statements: Vec::new(), variables: 0 }
+    }
+
+    /// Adds statements that fail as soon as `expr` is known to be false. Returns the terms that may leave it unknown.
+    pub fn require(&mut self, expr: &Expr) -> Vec<String> {
+        let parts = match bare(expr) {
+            Expr::All(parts) => parts,
+            single => slice::from_ref(single),
+        };
+        let mut doubts = Vec::new();
+        for part in parts {
+            let truth = self.truth(part);
+            if let Some(fields) = deciding_fields(part) {
+                doubts.extend(fields.map(|field| self.symbols.field(field)));
+                self.statements.push(truth);
+            } else {
+                let variable = self.bind(&truth);
+                self.statements.push(format!("{variable} != false"));
+                doubts.push(variable);
+            }
+        }
+        let mut seen = HashSet::new();
+        doubts.retain(|term| seen.insert(term.clone()));
+        doubts
+    }
+
+    /// An expression that gives true, false or unknown.
+    pub fn truth(&mut self, expr: &Expr) -> String {
+        self.nested(expr, 0)
+    }
+
+    fn nested(&mut self, expr: &Expr, depth: usize) -> String {
+        match bare(expr) {
+            Expr::Test(field, predicate) => self.test(*field, predicate),
+            group if depth == DEEPEST_INLINE => {
+                let truth = self.truth(group);
+                self.bind(&truth)
+            }
+            Expr::Not(part) => format!("lib.negate({})", self.nested(part, depth + 1)),
+            group => {
+                let parts: Vec<_> = group.parts().iter().map(|part| self.nested(part, depth + 1)).collect();
+                let parts = if parts.is_empty() { "[]".into() } else { syntax::column('[', &parts, ']') };
+                format!("lib.{}({parts})", if matches!(group, Expr::All(_)) { "all_of" } else { "any_of" })
+            }
+        }
+    }
+
+    fn bind(&mut self, truth: &str) -> String {
+        self.variables += 1;
+        let variable = format!("part_{}", self.variables);
+        self.statements.push(format!("{variable} := {truth}"));
+        variable
+    }
+
+    fn test(&mut self, id: FieldId, predicate: &Predicate) -> String {
+        let field = self.symbols.field(id);
+        let mut set = |values| self.symbols.values(id, values);
+        let (function, operand) = match predicate {
+            Predicate::Present => return format!("lib.is_present({field})"),
+            Predicate::Missing => return format!("lib.is_missing({field})"),
+            Predicate::CompareOther { comparison, other, ignore_case } => {
+                let sides = [field, self.symbols.field(*other)];
+                let [left, right] =
+                    sides.map(|side| if *ignore_case { format!("lib.ignore_case({side})") } else { side });
+                return format!("lib.{}(lib.compare({left}, {right}), 0)", comparer(*comparison));
+            }
+            Predicate::Compare(comparison, constant) => (comparer(*comparison), syntax::scalar(constant)),
+            Predicate::Between(low, high) => ("between", [low, high].map(syntax::scalar).join(", ")),
+            Predicate::OneOf(values) => ("one_of", set(values)),
+            Predicate::NoneOf(values) => ("none_of", set(values)),
+            Predicate::Search(Position::Anywhere, needles) => ("contains_any", set(needles)),
+            Predicate::Search(Position::Start, needles) => ("starts_with", set(needles)),
+            Predicate::Search(Position::End, needles) => ("ends_with", set(needles)),
+            Predicate::Items(Items::HasAny, values) => ("has_any", set(values)),
+            Predicate::Items(Items::HasAll, values) => ("has_all", set(values)),
+            Predicate::Items(Items::HasNone, values) => ("has_none", set(values)),
+            Predicate::Items(Items::Only, values) => ("only", set(values)),
+            Predicate::During(hours) => ("during", window(hours)),
+        };
+        format!("lib.{function}({field}, {operand})")
+    }
+}
+
+/// `expr` without the groups around it that have only one part.
+fn bare(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::All(parts) | Expr::Any(parts) if parts.len() == 1 => bare(&parts[0]),
+        _ => expr,
+    }
+}
+
+/// The fields that `expr` reads, if it is unknown exactly when one of them is.
+fn deciding_fields(expr: &Expr) -> Option<impl Iterator<Item = FieldId> + use<>> {
+    match bare(expr) {
+        Expr::Test(_, Predicate::Present | Predicate::Missing | Predicate::During(_)) => None,
+        Expr::Test(field, predicate) => Some(std::iter::once(*field).chain(predicate.other())),
+        Expr::Not(part) => deciding_fields(part),
+        Expr::All(_) | Expr::Any(_) => None,
+    }
+}
+
+fn comparer(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "is",
+        Comparison::NotEqual => "is_not",
+        Comparison::Less => "less_than",
+        Comparison::AtMost => "at_most",
+        Comparison::More => "more_than",
+        Comparison::AtLeast => "at_least",
+    }
+}
+
+fn window(window: &Window) -> String {
+    let time = |minutes: u16| format!("\"{:02}:{:02}\"", minutes / 60, minutes % 60);
+    syntax::object([
+        ("days", syntax::set(window.days.iter().map(|day| syntax::string(day.label())).collect())),
+        ("from", time(window.from)),
+        ("to", time(window.to)),
+        ("zone", syntax::string(&window.zone_name)),
+    ])
+}

@@ -1,0 +1,9 @@
+//! Holds the engine, and the exported bundle in regorus and in OPA, to the reference evaluator's answers.
+#![cfg(test)]
+
+mod limits;
+mod lint;
+mod live;
+mod peers;
+mod random;
+mod values;

@@ -1,0 +1,39 @@
+//! Writing an OPA bundle into a folder that may hold an earlier one, and other people's files.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+use codegen::rego::{File, MANIFEST, MARK, POLICIES};
+
+pub fn write(files: &[File], folder: &Path) -> Result<()> {
+    let mut written = HashSet::new();
+    for file in files {
+        let path = folder.join(&file.path);
+        // One that is there may list more roots, or a revision, of its owner's.
+        if file.path == MANIFEST && path.exists() {
+            continue;
+        }
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, &file.text))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        written.insert(path);
+    }
+
+    // A policy that an earlier export left here would go on deciding.
+    for entry in fs::read_dir(folder.join(POLICIES))? {
+        let path = entry?.path();
+        if !written.contains(&path) && path.is_file() {
+            remove_if_generated(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+fn remove_if_generated(path: &Path) -> Result<()> {
+    if path.extension().is_some_and(|end| end == "rego") && fs::read(path)?.starts_with(MARK.as_bytes()) {
+        fs::remove_file(path)?;
+    }
+    Ok(())
+}
