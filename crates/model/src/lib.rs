@@ -12,6 +12,7 @@ mod edit;
 mod expr;
 mod field;
 mod field_entry;
+pub mod grid;
 pub mod json;
 pub mod limits;
 mod policy;

@@ -1,0 +1,45 @@
+//! A constant in a cell of its own, where no field says its type: an output, or an entry of a named list.
+
+use serde_json::Value;
+
+use super::{CellError, Notation, quoting};
+use crate::{FieldType, json, limits};
+
+pub fn write(value: &Value) -> String {
+    match value {
+        Value::String(text) if quoting::is_wordlike(text) => text.clone(),
+        Value::Number(number) => number.as_f64().map_or_else(String::new, digits),
+        other => other.to_string(),
+    }
+}
+
+/// A number for files. One too long to be told from an id gets an exponent.
+pub(super) fn digits(number: f64) -> String {
+    if number.abs() < crate::Number::BOUND { number.to_string() } else { format!("{number:e}") }
+}
+
+/// `None` for an empty cell. Quotes make text of anything, and so does a leading zero.
+pub fn read(cell: &str, notation: &Notation) -> Result<Option<Value>, CellError> {
+    let cell = cell.trim();
+    let structure = || cell.starts_with(['[', '{']).then(|| json::parse(cell.as_bytes(), limits::DOCUMENT_LEVELS).ok());
+    if let Some(value) = quoting::unquoted(cell).map(Value::from).or_else(|| structure().flatten()) {
+        return Ok(Some(value));
+    }
+    Ok(Some(match cell.to_ascii_lowercase().as_str() {
+        "" => return Ok(None),
+        "null" => Value::Null,
+        "true" => true.into(),
+        "false" => false.into(),
+        _ if is_padded(cell) => cell.into(),
+        _ => match notation.value(cell, FieldType::Number) {
+            Err(CellError::Wrong(_)) if notation.code => return Err(format!("“{cell}” is not a constant").into()),
+            Err(CellError::Wrong(_)) => cell.into(),
+            number => number?,
+        },
+    }))
+}
+
+/// Whether `text` starts with a zero that a number would lose, as in `007`.
+pub fn is_padded(text: &str) -> bool {
+    text.strip_prefix('0').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}

@@ -1,0 +1,59 @@
+//! Quotes around text that would otherwise be trimmed, misread or run as a formula.
+
+/// `text` in double quotes, with JSON's escapes.
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// The quoted text at the start of `text`, and what follows it. Curly and single quotes count too.
+pub(super) fn unquote(text: &str) -> Option<(String, &str)> {
+    let mut letters = text.chars();
+    let closing = match letters.next()? {
+        '“' => '”',
+        quote @ ('"' | '\'') => quote,
+        _ => return None,
+    };
+    let mut inside = String::new();
+    loop {
+        match letters.next()? {
+            '\\' => {
+                let rest = letters.as_str();
+                let length = if rest.starts_with('u') { [5, 11] } else { [1, 1] };
+                let escape = length.into_iter().find_map(|length| match rest.get(..length)? {
+                    "'" => Some(("'".into(), length)),
+                    code => Some((serde_json::from_str::<String>(&format!("\"\\{code}\"")).ok()?, length)),
+                });
+                // A backslash that escapes nothing stands for itself, as in a Windows path.
+                let (meant, length) = escape.unwrap_or(("\\".into(), 0));
+                inside.push_str(&meant);
+                letters = rest[length..].chars();
+            }
+            letter if letter == closing => return Some((inside, letters.as_str())),
+            letter => inside.push(letter),
+        }
+    }
+}
+
+/// The text inside, if all of `text` is in quotes.
+pub fn unquoted(text: &str) -> Option<String> {
+    unquote(text).filter(|(_, rest)| rest.is_empty()).map(|(inside, _)| inside)
+}
+
+/// A name or a message as a cell that holds nothing else. It is quoted only if it must be.
+pub fn write(text: &str) -> String {
+    let plain = text.starts_with(|c: char| !"=+-@#[＝＋－＠\"'“\u{feff}".contains(c))
+        && text.trim() == text
+        && !text.contains(char::is_control);
+    if plain { text.into() } else { quote(text) }
+}
+
+pub fn read(cell: &str) -> String {
+    unquoted(cell.trim()).unwrap_or_else(|| cell.trim().into())
+}
+
+/// Whether a spreadsheet leaves `text` alone, and it cannot be taken for a value of another type.
+pub(super) fn is_wordlike(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && write(text) == text
+        && !["true", "false", "null"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
