@@ -1,6 +1,8 @@
 //! The `policy-canvas` binary.
 
 mod cli;
+mod http;
+mod seed;
 
 use std::io::{self, Write as _};
 use std::process::ExitCode;

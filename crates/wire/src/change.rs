@@ -64,6 +64,7 @@ pub struct ChangeInfo {
     /// Those that count now.
     pub approvals: usize,
     /// The next step is the viewer's: to review it, to publish it or to mend it.
+    #[serde(default)]
     pub waits_for_you: bool,
 }
 

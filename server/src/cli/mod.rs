@@ -3,11 +3,15 @@
 //! Commands print with `writeln!`, because `println!` panics on a closed pipe. An error that they return is printed by
 //! `main`, which exits with 2.
 
+mod accounts;
 mod bundle;
+mod demo;
 mod documents;
 mod eval;
 mod export;
 mod input;
+mod serve;
+mod store;
 
 use std::process::ExitCode;
 
@@ -17,6 +21,16 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "policy-canvas", version, about)]
 pub enum Command {
+    /// Try Policy Canvas on throwaway example data
+    Demo(demo::Args),
+    /// Serve the pages and the API
+    Serve(serve::Args),
+    /// Manage accounts
+    #[command(subcommand)]
+    User(accounts::User),
+    /// Manage API tokens
+    #[command(subcommand)]
+    Token(accounts::Token),
     /// Decide requests, one a line, with the engine that the server uses
     Eval(eval::Args),
     /// Write documents in another format
@@ -26,6 +40,10 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<ExitCode> {
         match self {
+            Self::Demo(args) => demo::run(args),
+            Self::Serve(args) => serve::run(args),
+            Self::User(command) => accounts::user(command),
+            Self::Token(command) => accounts::token(command),
             Self::Eval(args) => eval::run(args),
             Self::Export(args) => export::run(args),
         }

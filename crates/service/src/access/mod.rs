@@ -1,0 +1,119 @@
+//! Who is calling, and what they may do.
+
+mod accounts;
+mod secrets;
+mod sessions;
+mod sign_in;
+mod throttle;
+mod tokens;
+
+use std::net::IpAddr;
+use std::ops::{Deref, DerefMut};
+
+use jiff::Timestamp;
+use model::sentence;
+use sqlx::{Any, Transaction};
+use tower_sessions::Session;
+use wire::{Account, AccountId, ApiError, Result, Role};
+
+use crate::store::{Db, Json};
+use crate::{Service, ensure, fault};
+pub(crate) use secrets::hash;
+pub use sessions::Sessions;
+pub(crate) use sign_in::Door;
+
+/// Stands in the audit trail for whoever can reach the store without the server.
+const COMMAND_LINE: &str = "the command line";
+
+/// The sender of one request, with their account as the store had it when the request arrived.
+#[derive(Clone, Default)]
+pub struct Caller {
+    account: Option<Account>,
+    browser: Option<Browser>,
+}
+
+#[derive(Clone)]
+struct Browser {
+    session: Session,
+    address: IpAddr,
+}
+
+impl Caller {
+    /// Manages accounts and settings. Publishing needs an account of its own.
+    pub fn command_line() -> Self {
+        Self::of(Some(Account {
+            id: AccountId(0),
+            name: COMMAND_LINE.into(),
+            roles: [Role::Admin].into(),
+            disabled: false,
+            created_at: Timestamp::UNIX_EPOCH,
+        }))
+    }
+
+    fn of(account: Option<Account>) -> Self {
+        Self { account, browser: None }
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.account.is_some()
+    }
+
+    pub fn require(&self, role: Role) -> Result<&Account> {
+        self.require_any(&[role])
+    }
+
+    pub(crate) fn require_person(&self) -> Result<&Account> {
+        self.require_any(&Role::PEOPLE)
+    }
+
+    pub(crate) fn require_any(&self, roles: &[Role]) -> Result<&Account> {
+        let account = self.account.as_ref().ok_or(ApiError::SignedOut)?;
+        ensure(roles.iter().any(|role| account.roles.contains(role)), || {
+            let names: Vec<_> = roles.iter().map(|role| role.name()).collect();
+            ApiError::forbidden(format!("This needs the {} role.", sentence::series(&names, "or")))
+        })?;
+        Ok(account)
+    }
+}
+
+/// A transaction on somebody's behalf. Dropping it undoes it.
+pub(crate) struct Write {
+    transaction: Transaction<'static, Any>,
+    pub actor: String,
+    /// The time of everything that it records.
+    pub now: Timestamp,
+}
+
+impl Service {
+    /// Fails if the actor's access has changed since their request arrived, as it may have during a long analysis.
+    pub(crate) async fn write(&self, actor: &Account) -> Result<Write> {
+        let mut transaction = self.store.begin().await?;
+        let changed = sql!(
+            "SELECT id FROM accounts WHERE id = $1 AND (disabled = 1 OR roles <> $2)",
+            actor.id,
+            Json(&actor.roles)
+        );
+        ensure(!changed.exists(&mut transaction).await?, || ApiError::forbidden("Your access has just changed."))?;
+        Ok(Write { transaction, actor: actor.name.clone(), now: Timestamp::now() })
+    }
+}
+
+impl Write {
+    pub async fn commit(self) -> Result<()> {
+        self.transaction.commit().await.map_err(fault)
+    }
+}
+
+impl Deref for Write {
+    type Target = Db;
+
+    fn deref(&self) -> &Db {
+        &self.transaction
+    }
+}
+
+impl DerefMut for Write {
+    fn deref_mut(&mut self) -> &mut Db {
+        &mut self.transaction
+    }
+}

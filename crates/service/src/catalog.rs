@@ -1,0 +1,110 @@
+//! The field catalog, and where its fields are used. Documents carry their own copies, so nothing here changes a
+//! decision.
+
+use model::request::ACTION_NAME;
+use model::{Document, Field, FieldType, Invalid, Lists, Operand, Part, Test, Vocabulary};
+use wire::{ApiError, CatalogField, ChangeId, Event, Result, Role, Usage, Used};
+
+use crate::settings::{self, Setting};
+use crate::{Caller, NAME_CHARS, Service, changes, ensure, typed};
+
+type Catalog = Vec<CatalogField>;
+
+impl Setting for Catalog {
+    const NAME: &str = "catalog";
+
+    fn initial() -> Self {
+        let field = Field { label: Some("Action".into()), ..Field::new(ACTION_NAME, FieldType::Text) };
+        vec![CatalogField { field, group: None }]
+    }
+}
+
+impl Service {
+    pub async fn list_fields(&self, caller: &Caller) -> Result<Catalog> {
+        caller.require_person()?;
+        settings::get(&mut *self.store.read().await?).await
+    }
+
+    pub async fn save_fields(&self, caller: &Caller, fields: Vec<CatalogField>) -> Result<Catalog> {
+        let paths: Vec<_> = fields.iter().map(|entry| entry.field.path.as_str()).collect();
+        let detail = paths.join(", ");
+        let save = |catalog: &mut Catalog| {
+            for CatalogField { field, group } in fields {
+                let group = group.filter(|group| !group.trim().is_empty());
+                let group = group.map(|group| typed(&group, "group", NAME_CHARS).map(String::from)).transpose()?;
+                match catalog.iter_mut().find(|entry| entry.field.path == field.path) {
+                    Some(entry) => *entry = CatalogField { field, group },
+                    None => catalog.push(CatalogField { field, group }),
+                }
+            }
+            Ok(())
+        };
+        self.edit_catalog(caller, save, Event::FieldsSaved, &detail).await
+    }
+
+    pub async fn remove_field(&self, caller: &Caller, path: String) -> Result<Catalog> {
+        let remove = |catalog: &mut Catalog| {
+            let index = catalog.iter().position(|entry| entry.field.path == path);
+            catalog.remove(index.ok_or_else(|| ApiError::not_found(format_args!("field {path:?} in the catalog")))?);
+            Ok(())
+        };
+        self.edit_catalog(caller, remove, Event::FieldRemoved, &path).await
+    }
+
+    async fn edit_catalog(
+        &self,
+        caller: &Caller,
+        edit: impl FnOnce(&mut Catalog) -> Result<()>,
+        event: Event,
+        detail: &str,
+    ) -> Result<Catalog> {
+        let mut write = self.write(caller.require(Role::Author)?).await?;
+        let mut catalog = settings::get(&mut write).await?;
+        edit(&mut catalog)?;
+        validate(&catalog)?;
+        settings::put(write, &catalog, event, detail).await?;
+        Ok(catalog)
+    }
+
+    pub async fn find_usages(&self, caller: &Caller, used: Used) -> Result<Vec<Usage>> {
+        let actor = caller.require_person()?;
+        let mut usages: Vec<_> = self.live().documents().filter_map(|document| usage(document, None, &used)).collect();
+        let open = changes::open(&mut *self.store.read().await?, actor).await?;
+        for change in open {
+            let (_, document) = self.change_and_document(actor, change.id).await?;
+            usages.extend(document.and_then(|document| usage(&document, Some(change.id), &used)));
+        }
+        usages.sort_by(|a, b| (&a.key, a.change).cmp(&(&b.key, b.change)));
+        Ok(usages)
+    }
+}
+
+/// Any of its fields must be able to stand together in one document.
+fn validate(catalog: &Catalog) -> Result<()> {
+    let fields: Vec<_> = catalog.iter().map(|entry| entry.field.clone()).collect();
+    let mut problems = Vec::new();
+    Vocabulary::new(&fields, &Lists::new(), &mut problems);
+    ensure(problems.is_empty(), || Invalid(problems).into())?;
+    ensure(Field::find(&fields, ACTION_NAME).is_some_and(|field| field.kind == FieldType::Text), || {
+        ApiError::invalid(format!("The catalog always has the text field {ACTION_NAME}, which names the actions."))
+    })
+}
+
+fn usage(document: &Document, change: Option<ChangeId>, used: &Used) -> Option<Usage> {
+    let policy = document.as_policy()?;
+    let field = match used {
+        Used::Field(path) => Some(policy.field(path)?.clone()),
+        Used::List(name) => policy.lists.get(name).map(|_| None)?,
+    };
+    let reads = |test: &Test| match used {
+        Used::Field(path) => test.paths().any(|read| read == path),
+        Used::List(name) => matches!(&test.operand, Some(Operand::List(list)) if list == name),
+    };
+    let rules = policy.rules.iter().map(|rule| (Part::Rule(rule.id.clone()), rule.name()));
+    let guarantees =
+        policy.guarantees.iter().map(|guarantee| (Part::Guarantee(guarantee.id.clone()), guarantee.name()));
+    let parts = std::iter::once((Part::Scope, "Applies when")).chain(rules).chain(guarantees).zip(policy.conditions());
+    let reading = parts.filter(|(_, condition)| condition.tests().into_iter().any(reads));
+    let parts = reading.map(|((part, name), _)| (part, name.to_owned())).collect();
+    Some(Usage { key: policy.key.clone(), name: policy.name().into(), change, parts, field })
+}

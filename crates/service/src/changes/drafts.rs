@@ -1,0 +1,268 @@
+//! Writing a change, and sending it for review.
+
+use model::{Document, DocumentError, Key, json, limits};
+use wire::{ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Role, Saved, Sent, Status};
+
+use super::{comments, get, merge};
+use crate::access::Write;
+use crate::documents::latest;
+use crate::store::Json;
+use crate::work::blocking;
+use crate::{Caller, PROSE_CHARS, Service, ensure, fault, typed};
+
+/// PostgreSQL cannot index a much longer one.
+const KEY_BYTES: usize = 1000;
+/// Room for the defaults that a stored document spells out.
+const DEFAULTS_BYTES: usize = 1024;
+
+/// A document in the form that the store keeps.
+pub struct Content {
+    pub key: Key,
+    pub name: String,
+    /// `None` for a retirement.
+    pub text: Option<String>,
+}
+
+impl Content {
+    pub fn new(document: &Document) -> Result<Self> {
+        ensure(document.key().as_str().len() <= KEY_BYTES, || {
+            ApiError::invalid(format!("key: longer than the limit of {KEY_BYTES} characters"))
+        })?;
+        let text = serde_json::to_string(document).map_err(fault)?;
+        Ok(Self { key: document.key().clone(), name: document.name().into(), text: Some(text) })
+    }
+
+    pub fn retiring(key: Key, name: String) -> Self {
+        Self { key, name, text: None }
+    }
+
+    /// For a document that was built in a page, and so has not met the limits that reading a file enforces.
+    async fn within_limits(document: Document) -> Result<Self> {
+        blocking(move || {
+            let content = Self::new(&document)?;
+            let bytes = content.text.as_deref().unwrap_or_default().as_bytes();
+            ensure(bytes.len() <= limits::DOCUMENT_BYTES + DEFAULTS_BYTES, || ApiError::TooLarge {
+                message: DocumentError::TooLarge.to_string(),
+            })?;
+            json::parse(bytes, limits::DOCUMENT_LEVELS).map_err(|cause| ApiError::invalid(cause.to_string()))?;
+            Ok(content)
+        })
+        .await
+    }
+}
+
+impl Service {
+    pub async fn create_draft(&self, caller: &Caller, source: DraftSource) -> Result<ChangeId> {
+        let actor = caller.require(Role::Author)?;
+        let (key, restored, retires) = match source {
+            DraftSource::New(document) => {
+                let content = Content::within_limits(*document).await?;
+                let mut write = self.write(actor).await?;
+                let used = sql!("SELECT id FROM changes WHERE key = $1 AND status <> 'discarded' LIMIT 1", content.key);
+                ensure(!used.exists(&mut write).await?, || {
+                    ApiError::conflict(format!(
+                        "The key {} is taken. Choose another, or edit that document.",
+                        content.key
+                    ))
+                })?;
+                let id = write.insert_change(content, None, "").await?;
+                return write.commit().await.map(|()| id);
+            }
+            DraftSource::Live(key) => (key, None, false),
+            DraftSource::Version(key, number) => (key, Some(number), false),
+            DraftSource::Retirement(key) => (key, None, true),
+        };
+        let base = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+        let document = self.document_at(&key, restored.or(base)).await?.ok_or_else(|| match restored {
+            Some(number) => {
+                ApiError::conflict(format!("Version {number} is a retirement, and has nothing to restore."))
+            }
+            None => ApiError::not_found(format_args!("live document {key}")),
+        })?;
+        let content = match retires {
+            true => Content::retiring(key, document.name().into()),
+            false => blocking(move || Content::new(&document)).await?,
+        };
+        let detail = restored.map(|number| format!("Restores version {number}")).unwrap_or_default();
+        let mut write = self.write(actor).await?;
+        let id = write.insert_change(content, base, &detail).await?;
+        write.commit().await.map(|()| id)
+    }
+
+    pub async fn get_draft(&self, caller: &Caller, id: ChangeId) -> Result<Draft> {
+        let (change, document) = self.change_and_document(caller.require_person()?, id).await?;
+        let base = self.document_at(&change.info.key, change.info.base_version).await?;
+        let comments = comments::of_change(&mut *self.store.read().await?, id).await?;
+        Ok(Draft { change: change.info, document, base, comments })
+    }
+
+    pub async fn save_draft(
+        &self,
+        caller: &Caller,
+        id: ChangeId,
+        document: Document,
+        counter: u32,
+        attempt: Attempt,
+    ) -> Result<Saved> {
+        let actor = caller.require(Role::Author)?;
+        let content = Content::within_limits(document).await?;
+        let mut write = self.write(actor).await?;
+        let change = get(&mut write, actor, id).await?;
+        let info = &change.info;
+        change.ensure_open()?;
+        ensure(!info.retires, || ApiError::conflict("A retirement has no document to edit."))?;
+        ensure(content.key == info.key, || ApiError::invalid(format!("This draft must keep the key {}.", info.key)))?;
+
+        let own =
+            change.inside.last_attempt.filter(|last| last.editor == attempt.editor && info.saved_by == actor.name);
+        let overtaken = own.is_some_and(|last| last.number > attempt.number && counter < info.counter);
+        let same = sql!("SELECT id FROM changes WHERE id = $1 AND document = $2", id, content.text);
+        if overtaken || same.exists(&mut write).await? {
+            return Ok(Saved::Stored { counter: info.counter, status: info.status });
+        }
+        if counter != info.counter && own.is_none() {
+            drop(write);
+            let (theirs, document) = self.change_and_document(actor, id).await?;
+            let document = Box::new(document.ok_or_else(|| fault("a draft has lost its document"))?);
+            return Ok(Saved::Conflict { document, saved_by: theirs.info.saved_by, counter: theirs.info.counter });
+        }
+        let status = write.replace_content(info, content, Some(attempt)).await?;
+        write.commit().await?;
+        Ok(Saved::Stored { counter: info.counter + 1, status })
+    }
+
+    pub async fn discard_draft(&self, caller: &Caller, id: ChangeId) -> Result<()> {
+        let actor = caller.require(Role::Author)?;
+        let mut write = self.write(actor).await?;
+        let change = get(&mut write, actor, id).await?;
+        change.ensure_open()?;
+        write.set_aside(&change.info, Status::Discarded, Event::DraftDiscarded, "").await?;
+        write.commit().await
+    }
+
+    pub async fn rebase_draft(&self, caller: &Caller, id: ChangeId) -> Result<Vec<String>> {
+        let actor = caller.require(Role::Author)?;
+        let (change, mine) = self.change_and_document(actor, id).await?;
+        let ChangeInfo { key, name, base_version, counter, stale, .. } = change.info;
+        ensure(stale, || ApiError::conflict("This change does not need bringing up to date."))?;
+        let newest = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+        let (base, theirs) = (self.document_at(&key, base_version).await?, self.document_at(&key, newest).await?);
+        let merged = blocking(move || match (mine, theirs) {
+            (None, None) => {
+                Err(ApiError::conflict("The document is retired already, so this change can be discarded."))
+            }
+            (None, Some(_)) => Ok((Content::retiring(key, name), Vec::new())),
+            (Some(mine), None) => Ok((Content::new(&mine)?, vec!["the whole document, which was retired".into()])),
+            (Some(mine), Some(theirs)) => {
+                let (document, clashes) = merge::documents(base.as_ref(), &mine, &theirs)?;
+                Ok((Content::new(&document)?, clashes))
+            }
+        });
+        let (content, clashes) = merged.await?;
+
+        let mut write = self.write(actor).await?;
+        let change = get(&mut write, actor, id).await?;
+        change.ensure_open()?;
+        change.ensure_unedited(counter)?;
+        write.replace_content(&change.info, content, None).await?;
+        sql!("UPDATE changes SET base_version = $2 WHERE id = $1", id, newest).run(&mut write).await?;
+        write.record_step(&change.info, Event::DraftRebased, &clashes.join(", ")).await?;
+        write.commit().await?;
+        Ok(clashes)
+    }
+
+    pub async fn send_for_review(&self, caller: &Caller, id: ChangeId, counter: u32, summary: String) -> Result<Sent> {
+        let actor = caller.require(Role::Author)?;
+        let summary = typed(&summary, "summary", PROSE_CHARS)?;
+        let (change, document) = self.change_and_document(actor, id).await?;
+        change.may_send()?;
+        change.ensure_unedited(counter)?;
+        let findings = self.pass_checks(change.info.key, document).await?;
+
+        let mut write = self.write(actor).await?;
+        let change = get(&mut write, actor, id).await?;
+        change.may_send()?;
+        change.ensure_unedited(counter)?;
+        write.send(&change.info.key, id, summary).await?;
+        write.commit().await?;
+        Ok(Sent { id, findings })
+    }
+
+    /// Sends a finished document for review, to replace whatever is live under its key. A refusal leaves no draft.
+    pub async fn propose(&self, caller: &Caller, document: Document, summary: &str) -> Result<Sent> {
+        let actor = caller.require(Role::Author)?;
+        let summary = typed(summary, "summary", PROSE_CHARS)?;
+        let key = document.key().clone();
+        let (content, document) = blocking(move || Ok((Content::new(&document)?, document))).await?;
+        let base = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+        let findings = self.pass_checks(key.clone(), Some(document)).await?;
+
+        let mut write = self.write(actor).await?;
+        let id = write.insert_change(content, base, "").await?;
+        write.send(&key, id, summary).await?;
+        write.commit().await?;
+        Ok(Sent { id, findings })
+    }
+
+    pub async fn withdraw_change(&self, caller: &Caller, id: ChangeId) -> Result<()> {
+        let actor = caller.require(Role::Author)?;
+        let mut write = self.write(actor).await?;
+        let change = get(&mut write, actor, id).await?;
+        change.ensure_in_review()?;
+        write.set_aside(&change.info, Status::Draft, Event::Withdrawn, "").await?;
+        write.commit().await
+    }
+}
+
+impl Write {
+    async fn insert_change(&mut self, content: Content, base: Option<u32>, detail: &str) -> Result<ChangeId> {
+        let insert = sql!(
+            "INSERT INTO changes (id, status, key, name, retires, base_version, created_by, saved_by, saved_at, document)
+             VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM changes), 'draft', $1, $2, $3, $4, $5, $5, $6, $7)
+             RETURNING id",
+            content.key,
+            content.name,
+            content.text.is_none(),
+            base,
+            self.actor,
+            self.now,
+            content.text,
+        );
+        let id = insert.one(self).await?;
+        self.contribute(id).await?;
+        self.record_on(Some(&content.key), Some(id), Event::DraftCreated, detail).await?;
+        Ok(id)
+    }
+
+    /// Every edit goes through here, so none leaves an approval standing. Answers with the new status.
+    async fn replace_content(&mut self, change: &ChangeInfo, content: Content, by: Option<Attempt>) -> Result<Status> {
+        let update = sql!(
+            "UPDATE changes SET counter = counter + 1, name = $2, document = $3, last_attempt = $4, saved_by = $5,
+                saved_at = $6
+             WHERE id = $1",
+            change.id,
+            content.name,
+            content.text,
+            by.map(Json),
+            self.actor,
+            self.now,
+        );
+        update.run(self).await?;
+        if self.contribute(change.id).await? {
+            self.record_step(change, Event::DraftJoined, "").await?;
+        }
+        if change.status.is_draft() {
+            return Ok(change.status);
+        }
+        self.set_aside(change, Status::Draft, Event::DraftReopened, "").await?;
+        Ok(Status::Draft)
+    }
+
+    async fn send(&mut self, key: &Key, id: ChangeId, summary: &str) -> Result<()> {
+        let statement =
+            "UPDATE changes SET status = 'in_review', summary = $2, sent_by = $3, sent_at = $4 WHERE id = $1";
+        sql!(statement, id, summary, self.actor, self.now).run(self).await?;
+        self.contribute(id).await?;
+        self.record_on(Some(key), Some(id), Event::Sent, summary).await
+    }
+}

@@ -1,0 +1,146 @@
+//! Making a change live, and undoing that.
+//!
+//! One publish runs at a time. It checks and compiles against the live set first, commits in a transaction that looks
+//! at everything again, and then swaps the set in memory.
+
+use std::sync::Arc;
+
+use model::{Document, Key};
+use wire::{Account, ApiError, Assessment, ChangeId, Event, Result, Revision, Role, VersionInfo};
+
+use super::drafts::Content;
+use super::gate::{Candidate, ensure_clear};
+use super::get;
+use super::review::set_digest;
+use crate::access::Write;
+use crate::documents::latest;
+use crate::live::{Live, Turn};
+use crate::store::Json;
+use crate::work::blocking;
+use crate::{Caller, PROSE_CHARS, Service, ensure, fault, typed};
+
+/// A version that has passed the checks and been compiled.
+struct Ready {
+    content: Content,
+    assessment: Assessment,
+    next: Live,
+}
+
+impl Service {
+    pub async fn publish_change(&self, caller: &Caller, id: ChangeId) -> Result<VersionInfo> {
+        let (service, actor) = (self.clone(), caller.require(Role::Admin)?.clone());
+        to_the_end(async move { service.publish(&actor, id).await }).await
+    }
+
+    pub async fn undo_publish(&self, caller: &Caller, key: Key, number: u32, reason: String) -> Result<VersionInfo> {
+        let (service, actor) = (self.clone(), caller.require(Role::Admin)?.clone());
+        to_the_end(async move { service.undo(&actor, key, number, typed(&reason, "reason", PROSE_CHARS)?).await }).await
+    }
+
+    async fn publish(&self, actor: &Account, id: ChangeId) -> Result<VersionInfo> {
+        let (turn, live) = (self.catch_up().await?, self.live());
+        let (seen, document) = self.change_and_document(actor, id).await?;
+        seen.ensure_in_review()?;
+        seen.ensure_fresh()?;
+        // Whether approvals count depends on the digest, so only a change that has none can be refused this early.
+        if seen.inside.digest.is_none() {
+            seen.may_publish()?;
+        }
+        let ready = self.prepare(&live, seen.info.key.clone(), seen.info.name.clone(), document).await?;
+
+        let mut write = self.write(actor).await?;
+        get(&mut write, actor, id).await?.ensure_unedited(seen.info.counter)?;
+        set_digest(&mut write, id, &ready.assessment.digest).await?;
+        let change = get(&mut write, actor, id).await?;
+        let outdated =
+            sql!("SELECT at FROM approvals WHERE change_id = $1 AND digest <> $2", id, ready.assessment.digest);
+        let outdated = outdated.exists(&mut write).await?;
+        change.may_publish().map_err(|error| match outdated {
+            true => ApiError::conflict(format!("{error} The live set has moved, and with it what the change does.")),
+            false => error,
+        })?;
+        let uncounted = sql!(
+            "DELETE FROM approvals
+             WHERE change_id = $1 AND reviewer NOT IN (SELECT reviewer FROM counted_approvals WHERE change_id = $1)",
+            id,
+        );
+        uncounted.run(&mut write).await?;
+        sql!("UPDATE changes SET status = 'published' WHERE id = $1", id).run(&mut write).await?;
+        ready.go_live(write, &turn, Some(id), &change.info.summary).await
+    }
+
+    async fn undo(&self, actor: &Account, key: Key, number: u32, reason: &str) -> Result<VersionInfo> {
+        let (turn, live) = (self.catch_up().await?, self.live());
+        let newest = latest(&mut *self.store.read().await?, &key).await?;
+        may_undo(newest.as_ref())?;
+        let newest = newest.filter(|version| version.number == number);
+        let newest =
+            newest.ok_or_else(|| ApiError::conflict(format!("Version {number} is not the newest of {key}.")))?;
+        let earlier = self.document_at(&key, Some(number - 1).filter(|&earlier| earlier > 0)).await?;
+        let ready = self.prepare(&live, key, newest.name, earlier).await?;
+        ready.go_live(self.write(actor).await?, &turn, None, reason).await
+    }
+
+    /// `name` is for a retirement, which has no document to take one from.
+    async fn prepare(&self, live: &Arc<Live>, key: Key, name: String, document: Option<Document>) -> Result<Ready> {
+        let assessment = self.examine(live, key.clone(), document.clone(), Candidate::assess).await?;
+        ensure_clear(&assessment.blocking)?;
+        let live = live.clone();
+        blocking(move || {
+            let content = document.as_ref().map_or(Ok(Content::retiring(key.clone(), name)), Content::new)?;
+            let next = live.next(Revision(live.revision.0 + 1), vec![(key, document)])?;
+            Ok(Ready { content, assessment, next })
+        })
+        .await
+    }
+}
+
+impl Ready {
+    /// Without a `change` it is an undo.
+    async fn go_live(
+        self,
+        mut write: Write,
+        turn: &Turn<'_>,
+        change: Option<ChangeId>,
+        summary: &str,
+    ) -> Result<VersionInfo> {
+        let Self { content: Content { key, name, text }, assessment, next } = self;
+        let taken = sql!("SELECT revision FROM versions WHERE revision = $1", next.revision).exists(&mut write).await?;
+        ensure(!taken, || ApiError::conflict("Another server has just published. Try again."))?;
+        let insert = sql!(
+            "INSERT INTO versions (number, revision, key, name, summary, retired, change_id, published_by, published_at,
+                assessment, document)
+             VALUES ((SELECT COUNT(*) + 1 FROM versions WHERE key = $2), $1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+            next.revision,
+            key,
+            name,
+            summary,
+            text.is_none(),
+            change,
+            write.actor,
+            write.now,
+            Json(assessment),
+            text,
+        );
+        insert.run(&mut write).await?;
+        let version = latest(&mut write, &key).await?.ok_or_else(|| fault("a new version is missing"))?;
+        let event = if change.is_some() { Event::Published } else { Event::Undone };
+        write.record_on(Some(&key), change, event, &format!("Version {}: {summary}", version.number)).await?;
+        write.commit().await?;
+        turn.swap(next);
+        Ok(version)
+    }
+}
+
+/// An undo needs no review because it goes back to what was reviewed. Going forward again does need one.
+pub fn may_undo(newest: Option<&VersionInfo>) -> Result<()> {
+    let newest = newest.ok_or_else(|| ApiError::conflict("This document has never been published."))?;
+    ensure(newest.change.is_some(), || {
+        ApiError::conflict("The newest version is itself an undo. Restore the version that you want as a draft.")
+    })
+}
+
+/// Goes on when the caller hangs up, which must not leave the store on one revision and the engine on another.
+async fn to_the_end<T: Send + 'static>(work: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
+    tokio::spawn(work).await.map_err(fault)?
+}

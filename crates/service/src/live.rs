@@ -1,0 +1,132 @@
+//! The live set in memory. It is never changed: a publish builds the next one beside it and swaps the two.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use engine::{LiveSet, Program};
+use model::{CompiledPolicy, Document, Key};
+use serde::Deserialize;
+use tokio::sync::{Mutex, MutexGuard};
+use wire::{ApiError, Result, Revision};
+
+use crate::documents::parse;
+use crate::work::blocking;
+use crate::{Service, fault};
+
+#[derive(Default)]
+pub struct Live {
+    pub revision: Revision,
+    entries: BTreeMap<Key, Arc<Entry>>,
+    pub engine: LiveSet,
+}
+
+struct Entry {
+    document: Document,
+    program: Arc<Program>,
+}
+
+/// What a document means. It fails on one that is unfinished or invalid.
+pub fn compile(document: &Document) -> Result<Arc<CompiledPolicy>> {
+    match document {
+        Document::Policy(policy) => Ok(Arc::new(policy.compile()?)),
+    }
+}
+
+impl Entry {
+    fn new(document: Document) -> Result<Self> {
+        let program = Program::compile(compile(&document)?).map_err(|cause| ApiError::invalid(cause.to_string()))?;
+        Ok(Self { document, program: Arc::new(program) })
+    }
+}
+
+impl Live {
+    pub fn document(&self, key: &Key) -> Option<&Document> {
+        self.entries.get(key).map(|entry| &entry.document)
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.entries.values().map(|entry| &entry.document)
+    }
+
+    pub fn policies(&self) -> &[Arc<CompiledPolicy>] {
+        self.engine.policies()
+    }
+
+    /// The policies as they would be with `policy` at `key`, or with nothing there.
+    pub fn policies_with(&self, key: &Key, policy: Option<&Arc<CompiledPolicy>>) -> Vec<Arc<CompiledPolicy>> {
+        let mut policies = self.policies().to_vec();
+        policies.retain(|other| other.source.key != *key);
+        let place = policies.partition_point(|other| other.source.key < *key);
+        policies.splice(place..place, policy.cloned());
+        policies
+    }
+
+    /// The set after these documents are published or retired. It compiles only those.
+    pub fn next(&self, revision: Revision, updates: Vec<(Key, Option<Document>)>) -> Result<Self> {
+        let mut entries = self.entries.clone();
+        for (key, document) in updates {
+            match document {
+                Some(document) => entries.insert(key, Arc::new(Entry::new(document)?)),
+                None => entries.remove(&key),
+            };
+        }
+        let engine = LiveSet::new(entries.values().map(|entry| entry.program.clone()).collect());
+        Ok(Self { revision, entries, engine })
+    }
+}
+
+#[derive(Default)]
+pub struct Current {
+    live: RwLock<Arc<Live>>,
+    /// Held from reading the live set until its successor is in place.
+    turn: Mutex<()>,
+}
+
+/// The sole right to replace this node's live set.
+pub struct Turn<'a> {
+    current: &'a Current,
+    _held: MutexGuard<'a, ()>,
+}
+
+impl Turn<'_> {
+    pub fn swap(&self, next: Live) {
+        let next = Arc::new(next);
+        let mut live = self.current.live.write().unwrap_or_else(PoisonError::into_inner);
+        // Freeing a large set takes a while, so the old one outlives the lock.
+        let _old = std::mem::replace(&mut *live, next);
+        drop(live);
+    }
+}
+
+impl Service {
+    pub(crate) fn live(&self) -> Arc<Live> {
+        self.live.live.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Waits for any publish on this node, then takes in the versions that the store has and this node lacks: all of
+    /// them at the start, and later one whose commit went through but was not confirmed, or was another process's.
+    pub(crate) async fn catch_up(&self) -> Result<Turn<'_>> {
+        #[derive(Deserialize)]
+        struct Row {
+            revision: Revision,
+            key: Key,
+            document: Option<String>,
+        }
+        let turn = Turn { current: &self.live, _held: self.live.turn.lock().await };
+        let live = self.live();
+        let newer = sql!(
+            "SELECT revision, key, document FROM versions
+             WHERE revision IN (SELECT MAX(revision) FROM versions WHERE revision > $1 GROUP BY key)",
+            live.revision,
+        );
+        let rows: Vec<Row> = newer.all(&mut *self.store.read().await?).await?;
+        if let Some(revision) = rows.iter().map(|row| row.revision).max() {
+            let next = blocking(move || {
+                let updates = rows.into_iter().map(|row| Ok((row.key, parse(row.document)?)));
+                live.next(revision, updates.collect::<Result<_>>()?).map_err(fault)
+            });
+            turn.swap(next.await?);
+        }
+        Ok(turn)
+    }
+}

@@ -1,0 +1,121 @@
+//! Statements and their parameters.
+
+use jiff::Timestamp;
+use model::Key;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::{Any, Encode, SqlSafeStr, Type};
+use wire::{AccountId, ChangeId, CommentId, DecisionId, Event, Result, Revision, Status, TokenId};
+
+use super::{Db, row};
+use crate::fault;
+
+/// A statement, then the values of its `$1`, `$2` and so on.
+macro_rules! sql {
+    ($statement:expr $(, $value:expr)* $(,)?) => {
+        $crate::store::Query::new($statement)$(.bind(&$value))*
+    };
+}
+
+#[must_use]
+pub struct Query(sqlx::query::Query<'static, Any, AnyArguments>);
+
+impl Query {
+    pub fn new(statement: impl SqlSafeStr) -> Self {
+        Self(sqlx::query(statement))
+    }
+
+    pub fn bind(self, value: &impl Param) -> Self {
+        Self(self.0.bind(value.to_sql()))
+    }
+
+    pub async fn run(self, db: &mut Db) -> Result<()> {
+        self.0.execute(db).await.map(drop).map_err(fault)
+    }
+
+    pub async fn all<T: DeserializeOwned>(self, db: &mut Db) -> Result<Vec<T>> {
+        self.rows(db).await?.iter().map(row::read).collect()
+    }
+
+    pub async fn first<T: DeserializeOwned>(self, db: &mut Db) -> Result<Option<T>> {
+        self.rows(db).await?.first().map(row::read).transpose()
+    }
+
+    /// For a statement that always gives a row.
+    pub async fn one<T: DeserializeOwned>(self, db: &mut Db) -> Result<T> {
+        self.first(db).await?.ok_or_else(|| fault("a statement gave no row"))
+    }
+
+    pub async fn exists(self, db: &mut Db) -> Result<bool> {
+        Ok(!self.rows(db).await?.is_empty())
+    }
+
+    /// Reads two records from each row: usually one for the caller, and one that stays here.
+    pub async fn pairs<A: DeserializeOwned, B: DeserializeOwned>(self, db: &mut Db) -> Result<Vec<(A, B)>> {
+        self.rows(db).await?.iter().map(|row| Ok((row::read(row)?, row::read(row)?))).collect()
+    }
+
+    async fn rows(self, db: &mut Db) -> Result<Vec<AnyRow>> {
+        self.0.fetch_all(db).await.map_err(fault)
+    }
+}
+
+pub trait Param {
+    type Sql: Encode<'static, Any> + Type<Any> + 'static;
+
+    fn to_sql(&self) -> Self::Sql;
+}
+
+/// Stores a value as JSON.
+pub struct Json<T>(pub T);
+
+impl<T: Serialize> Param for Json<T> {
+    type Sql = String;
+
+    fn to_sql(&self) -> String {
+        serde_json::to_string(&self.0).expect("records have only text for keys, so they always serialise")
+    }
+}
+
+impl<T: Param> Param for Option<T>
+where
+    Option<T::Sql>: Encode<'static, Any>,
+{
+    type Sql = Option<T::Sql>;
+
+    fn to_sql(&self) -> Self::Sql {
+        self.as_ref().map(T::to_sql)
+    }
+}
+
+impl<T: Param + ?Sized> Param for &T {
+    type Sql = T::Sql;
+
+    fn to_sql(&self) -> Self::Sql {
+        T::to_sql(self)
+    }
+}
+
+macro_rules! params {
+    ($($($type:ty),+ => |$value:ident| -> $sql:ty $body:block)*) => {$($(
+        impl Param for $type {
+            type Sql = $sql;
+
+            fn to_sql(&self) -> $sql {
+                let $value = self;
+                $body
+            }
+        }
+    )+)*};
+}
+
+params! {
+    i64 => |number| -> i64 { *number }
+    bool, u32 => |small| -> i64 { i64::from(*small) }
+    AccountId, ChangeId, CommentId, Revision, TokenId => |id| -> i64 { id.0 }
+    // PostgreSQL cannot hold a NUL. Documents and requests lose none, since JSON writes it as an escape.
+    str, String, Key, DecisionId => |text| -> String { text.to_string().replace('\0', "\u{fffd}") }
+    Timestamp => |time| -> String { format!("{time:.9}") }
+    Event, Status => |variant| -> String { Json(variant).to_sql().replace('"', "") }
+}

@@ -1,0 +1,41 @@
+//! `demo`: the server over throwaway example data.
+
+use std::io::{self, Write as _};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, ensure};
+use service::{Location, Mode};
+
+use super::serve::{Listen, stop_signal};
+use super::store;
+use crate::{http, seed};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    listen: Listen,
+}
+
+pub fn run(Args { listen }: Args) -> Result<ExitCode> {
+    ensure!(
+        listen.address.ip().is_loopback(),
+        "the demo lets anyone sign in, so it listens on loopback only, and not on {}",
+        listen.address
+    );
+    let folder = tempfile::Builder::new().prefix("policy-canvas-demo-").tempdir()?;
+    store::run(Location::Folder(folder.path().into()), Mode::Demo, async |service| {
+        let (listener, url) = listen.bind().await?;
+        let stop = stop_signal()?;
+        service.start().await?;
+        let token = seed::fill(&service).await.context("cannot load the examples")?;
+        let request = seed::sample_request();
+        writeln!(
+            io::stdout(),
+            "Policy Canvas is at {url}\n\
+             Pick a role there to sign in. The data is thrown away when the demo stops.\n\n\
+             Ask for a decision:\n\
+             curl {url}/decide -H 'Authorization: Bearer {token}' -d '{request}'"
+        )?;
+        Ok(http::serve(listener, service, Mode::Demo, stop).await?)
+    })
+}

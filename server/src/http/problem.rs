@@ -1,0 +1,68 @@
+//! Errors as `application/problem+json`. The body holds the whole [`ApiError`], which is how the pages read it back.
+
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use wire::ApiError;
+
+pub type Result<T> = std::result::Result<T, Problem>;
+
+pub struct Problem {
+    status: StatusCode,
+    error: ApiError,
+}
+
+impl Problem {
+    /// For a fault in the HTTP itself, of which the service knows nothing.
+    pub fn plain(status: StatusCode, message: &str) -> Self {
+        Self { status, error: ApiError::malformed(message) }
+    }
+
+    pub fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+}
+
+pub fn no_route() -> Problem {
+    ApiError::not_found("such route").into()
+}
+
+impl From<ApiError> for Problem {
+    fn from(error: ApiError) -> Self {
+        let status = match error {
+            ApiError::Malformed { .. } => StatusCode::BAD_REQUEST,
+            ApiError::SignedOut | ApiError::WrongPassword => StatusCode::UNAUTHORIZED,
+            ApiError::Forbidden { .. } => StatusCode::FORBIDDEN,
+            ApiError::NotFound { .. } => StatusCode::NOT_FOUND,
+            ApiError::Conflict { .. } => StatusCode::CONFLICT,
+            ApiError::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            ApiError::Invalid { .. } | ApiError::Blocked { .. } => StatusCode::UNPROCESSABLE_ENTITY,
+            ApiError::Throttled { .. } => StatusCode::TOO_MANY_REQUESTS,
+            ApiError::Unavailable | ApiError::Offline => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        Self { status, error }
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        #[derive(Serialize)]
+        struct Body<'a> {
+            title: Option<&'a str>,
+            status: u16,
+            detail: String,
+            #[serde(flatten)]
+            error: &'a ApiError,
+        }
+        let Self { status, error } = &self;
+        let body = Body { title: status.canonical_reason(), status: status.as_u16(), detail: error.to_string(), error };
+        let advice = match error {
+            ApiError::SignedOut | ApiError::WrongPassword => {
+                Some([(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))])
+            }
+            ApiError::Throttled { seconds } => Some([(header::RETRY_AFTER, HeaderValue::from(*seconds))]),
+            _ => None,
+        };
+        (*status, advice, [(header::CONTENT_TYPE, "application/problem+json")], axum::Json(body)).into_response()
+    }
+}
