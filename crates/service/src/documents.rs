@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use analysis::Override;
 use jiff::Timestamp;
 use model::{Document, Key};
 use wire::{ApiError, ChangeInfo, Comparison, DocumentInfo, DocumentPage, Result, Role, Version, VersionInfo};
@@ -45,12 +44,6 @@ impl Service {
         Ok(self.live().documents().cloned().collect())
     }
 
-    pub async fn list_overrides(&self, caller: &Caller) -> Result<Vec<Override>> {
-        caller.require_person()?;
-        let live = self.live();
-        self.analyses.run(move || Ok(analysis::overrides(live.policies(), Timestamp::now()))).await
-    }
-
     pub async fn get_document(&self, caller: &Caller, key: Key) -> Result<DocumentPage> {
         let actor = caller.require_person()?;
         let db = &mut *self.store.read().await?;
@@ -80,7 +73,7 @@ impl Service {
                 Ok(live.policies_with(&key, version.document.as_ref().map(compile).transpose()?.as_ref()))
             };
             let (old, new): (Result<_>, Result<_>) = (set(&before), set(&after));
-            Ok(Comparison { diff: analysis::diff(&old?, &new?, Timestamp::now()), before, after })
+            Ok(Comparison { diff: crate::unproven_diff(&old?, &new?, Timestamp::now()), before, after })
         };
         self.analyses.run(compare).await
     }

@@ -29,7 +29,7 @@ impl Candidate {
     /// The diff, and the digest for which an approval is given.
     pub fn diff(&self) -> (Diff, String) {
         let after = self.live.policies_with(&self.key, self.policy.as_ref());
-        let diff = analysis::diff(self.live.policies(), &after, Timestamp::now());
+        let diff = crate::unproven_diff(self.live.policies(), &after, Timestamp::now());
         // Rows that are not the whole story can stay the same while the rest moves, so they hold for one live set only.
         let revision = (!diff.complete).then_some(self.live.revision.0);
         let digest = hash(&format!("{} {} {revision:?}", self.content_hash, diff.fingerprint));
