@@ -10,6 +10,8 @@ use super::syntax;
 
 /// A group nested deeper than this gets a variable, since regorus limits how deep an expression may go.
 const DEEPEST_INLINE: usize = 4;
+/// OPA's compile time grows with the square of a body's size, so a larger condition is spread over several rules.
+const LARGEST_BODY: usize = 100;
 
 /// The body of one Rego rule.
 pub struct Body<'a, 'p> {
@@ -26,7 +28,7 @@ impl<'a, 'p> Body<'a, 'p> {
     /// Adds statements that fail as soon as `expr` is known to be false. Returns the terms that may leave it unknown.
     pub fn require(&mut self, expr: &Expr) -> Vec<String> {
         let parts = match bare(expr) {
-            Expr::All(parts) => parts,
+            Expr::All(parts) if size(expr) <= LARGEST_BODY => parts,
             single => slice::from_ref(single),
         };
         let mut doubts = Vec::new();
@@ -51,6 +53,16 @@ impl<'a, 'p> Body<'a, 'p> {
         self.nested(expr, 0)
     }
 
+    /// The rule that defines `name` as the expression which `truth` writes.
+    pub fn define(mut self, name: &str, truth: impl FnOnce(&mut Self) -> String) -> String {
+        let truth = truth(&mut self);
+        if self.statements.is_empty() {
+            return format!("{name} := {truth}\n");
+        }
+        self.statements.push(format!("truth := {truth}"));
+        syntax::rule(&format!("{name} := truth"), &self.statements)
+    }
+
     fn nested(&mut self, expr: &Expr, depth: usize) -> String {
         match bare(expr) {
             Expr::Test(field, predicate) => self.test(*field, predicate),
@@ -59,12 +71,21 @@ impl<'a, 'p> Body<'a, 'p> {
                 self.bind(&truth)
             }
             Expr::Not(part) => format!("lib.negate({})", self.nested(part, depth + 1)),
-            group => {
-                let parts: Vec<_> = group.parts().iter().map(|part| self.nested(part, depth + 1)).collect();
-                let parts = if parts.is_empty() { "[]".into() } else { syntax::column('[', &parts, ']') };
-                format!("lib.{}({parts})", if matches!(group, Expr::All(_)) { "all_of" } else { "any_of" })
+            group if size(group) > LARGEST_BODY => {
+                let parts = batches(group.parts()).into_iter().map(|batch| match batch {
+                    [large] if size(large) > LARGEST_BODY => self.nested(large, depth + 1),
+                    _ => self
+                        .symbols
+                        .define(|name, symbols| Body::new(symbols).define(name, |body| body.group(group, batch, 0))),
+                });
+                combine(group, parts.collect())
             }
+            group => self.group(group, group.parts(), depth),
         }
+    }
+
+    fn group(&mut self, group: &Expr, parts: &[Expr], depth: usize) -> String {
+        combine(group, parts.iter().map(|part| self.nested(part, depth + 1)).collect())
     }
 
     fn bind(&mut self, truth: &str) -> String {
@@ -101,6 +122,35 @@ impl<'a, 'p> Body<'a, 'p> {
         };
         format!("lib.{function}({field}, {operand})")
     }
+}
+
+/// The truths of `parts`, joined as `group` joins its own.
+fn combine(group: &Expr, parts: Vec<String>) -> String {
+    let function = if matches!(group, Expr::All(_)) { "all_of" } else { "any_of" };
+    match &parts[..] {
+        [] => format!("lib.{function}([])"),
+        [only] => only.clone(),
+        _ => format!("lib.{function}({})", syntax::column('[', &parts, ']')),
+    }
+}
+
+/// How many groups and tests `expr` is made of.
+fn size(expr: &Expr) -> usize {
+    1 + expr.parts().iter().map(size).sum::<usize>()
+}
+
+/// `parts` in runs that each fit one body. A part that is too large for one stands alone.
+fn batches(parts: &[Expr]) -> Vec<&[Expr]> {
+    let mut taken = 0;
+    let fits = |last: &Expr, next: &Expr| {
+        taken += size(last);
+        let fits = taken + size(next) <= LARGEST_BODY;
+        if !fits {
+            taken = 0;
+        }
+        fits
+    };
+    parts.chunk_by(fits).collect()
 }
 
 /// `expr` without the groups around it that have only one part.

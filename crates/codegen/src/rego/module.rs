@@ -40,13 +40,7 @@ pub fn write(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
 
 /// Defines `scope`, which includes the validity window.
 pub fn scope(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
-    let mut body = Body::new(symbols);
-    let truth = body.truth(&policy.applies);
-    if body.statements.is_empty() {
-        return format!("scope := {truth}\n");
-    }
-    body.statements.push(format!("applies := {truth}"));
-    syntax::rule("scope := applies", &body.statements)
+    Body::new(symbols).define("scope", |body| body.truth(&policy.applies))
 }
 
 /// Defines `name` as what `rule` gives to the requests that it takes, after the statements that `body` already has.

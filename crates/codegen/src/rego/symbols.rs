@@ -1,4 +1,4 @@
-//! The fields and lists that a policy's rules refer to.
+//! The fields, lists and large groups that a policy's rules refer to.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -24,12 +24,14 @@ struct Definition {
 pub struct Symbols<'a> {
     policy: &'a CompiledPolicy,
     names: Names,
-    /// The declared fields in their order, so that no name depends on a rule. Named lists follow.
+    /// The declared fields in their order, so that no name depends on a rule. Named lists and groups follow.
     definitions: Vec<Definition>,
     /// Where a named list is defined, by its name and whether it is lower-cased.
     named_lists: HashMap<(String, bool), usize>,
     used: BTreeSet<usize>,
     pub long_lists: Vec<LongList>,
+    /// The scope is written once for each unit, and its lists are stored only once.
+    long_list_ids: HashMap<*const Values, String>,
 }
 
 impl<'a> Symbols<'a> {
@@ -41,6 +43,7 @@ impl<'a> Symbols<'a> {
             named_lists: HashMap::new(),
             used: BTreeSet::new(),
             long_lists: Vec::new(),
+            long_list_ids: HashMap::new(),
         };
         for (_, field) in policy.vocabulary.fields().filter(|&(id, _)| id != FieldId::NOW) {
             symbols.define_field(field);
@@ -66,6 +69,14 @@ impl<'a> Symbols<'a> {
             self.definitions.push(Definition { name, text });
         }
         self.refer_to(self.named_lists[&key])
+    }
+
+    /// Adds the rule that `write` makes for a new name, and refers to it.
+    pub fn define(&mut self, write: impl FnOnce(&str, &mut Self) -> String) -> String {
+        let name = self.names.fresh("large", &["group"]);
+        let text = write(&name, self);
+        self.definitions.push(Definition { name, text });
+        self.refer_to(self.definitions.len() - 1)
     }
 
     /// The definitions of what was referred to since the last call.
@@ -102,9 +113,12 @@ impl<'a> Symbols<'a> {
         if values.items.len() <= LONGEST_LITERAL {
             return syntax::set(values.items.iter().map(syntax::scalar).collect());
         }
-        let id = syntax::string(&format!("{}:{}", self.policy.source.key, self.names.fresh("stored", &[hint])));
-        self.long_lists.push(LongList { id: id.clone(), values: values.clone() });
-        id
+        let id = self.long_list_ids.entry(Arc::as_ptr(values)).or_insert_with(|| {
+            let id = syntax::string(&format!("{}:{}", self.policy.source.key, self.names.fresh("stored", &[hint])));
+            self.long_lists.push(LongList { id: id.clone(), values: values.clone() });
+            id
+        });
+        id.clone()
     }
 }
 

@@ -12,7 +12,7 @@ use super::condition::Body;
 use super::symbols::{self, Symbols};
 use super::{LIBRARY, module, syntax};
 
-/// regorus finds a rule by searching its module, and compiles a module in more than linear time.
+/// regorus finds a rule by searching its module, so a large one would slow every decision.
 const UNIT_RULES: usize = 250;
 
 const HOST_CLOCK: &str = r#"now := {"path": "now", "value": input.now} if {

@@ -19,12 +19,27 @@ fn rules_keep_their_order_across_chains_and_units() {
 }
 
 #[test]
+fn a_large_condition_means_the_same_spread_over_several_rules() {
+    let tests = |op| (0..250).map(|number| test(["a", "b"][number / 249], op, number)).collect::<Vec<_>>();
+    let rules =
+        [rule("any", json!({"any": tests("is")}), "REJECT"), rule("all", json!({"all": tests("at_most")}), "APPROVE")];
+    let fields = ["a", "b"].map(|path| json!({"path": path, "type": "number"}));
+    let policy = testing::policy(json!({"fields": fields, "rules": rules}));
+    let requests = [json!({"a": 150}), json!({"a": -1}), json!({"a": -1, "b": 0}), json!({"a": -1, "b": 250})];
+    let decisions = agree(&ALL, &[policy], &requests);
+    assert_eq!((decisions[0].fields.len(), &decisions[1].fields[..]), (0, &["b".to_owned()][..]));
+    assert_eq!(rule_ids(decisions), ["any", "any", "all", ""]);
+}
+
+/// The worst case for regorus's stack: the test that needs the most calls, under groups that are spread over rules.
+#[test]
 fn conditions_work_at_the_deepest_level() {
     let hours = json!({"from": "22:00", "to": "06:00", "zone": "UTC"});
     let leaf = json!({"any": [test("a.at", "during", hours), test("a.role", "none_of", json!(["ä"]))]});
     let deep = (1..limits::CONDITION_LEVELS).fold(leaf, |inner, level| match level % 3 {
         0 => json!({"not": inner}),
         1 => json!({"all": [inner, {"all": []}]}),
+        _ if level == 8 => json!({"any": ([vec![inner], vec![json!({"any": []}); 100]].concat())}),
         _ => json!({"any": [inner, {"any": []}]}),
     });
     let role =

@@ -18,6 +18,7 @@ fn the_bundle_is_strict_formatted_and_free_of_bugs_that_regal_knows() {
         "lists": {"long": words(200)},
         "scope": deep,
         "rules": rules.chain([
+            rule("wide", json!({"any": vec![deep.clone(); 6]}), "REJECT"),
             rule("deep", deep.clone(), "REJECT"),
             rule("long", json!({"field": "t", "op": "one_of", "list": "long"}), "REJECT"),
         ]).collect::<Vec<_>>(),
