@@ -1,1 +1,16 @@
-//! Spreadsheets and decision tables, in and out.
+//! Spreadsheets and decision tables, in and out, and batches of requests.
+//!
+//! Everything works on bytes, so the command line and the browser share it. Nothing is guessed: what could be read in
+//! two ways becomes a [`Question`], and what cannot be carried over an [`Error`] that names the place.
+
+pub mod batch;
+mod error;
+pub mod export;
+pub mod import;
+mod layout;
+pub mod limits;
+mod settings;
+mod sheet;
+
+pub use error::{Correction, Error, Question};
+pub use sheet::FileOptions;

@@ -8,31 +8,55 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow};
 use engine::{LiveSet, Program};
 use jiff::Timestamp;
-use model::{Clock, limits, request};
+use model::{Clock, Field, limits, request};
+use tables::batch::{self, Batch, BatchOptions};
 
 use super::documents::{self, Docs};
-use super::input;
+use super::{input, tabular};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     docs: Docs,
-    /// JSON Lines, or - for standard input
+    /// JSON Lines, a table (.csv, .tsv or .xlsx), or - for JSON Lines on standard input
     #[arg(long, value_name = "FILE")]
     input: PathBuf,
+    /// The field that a table's column gives, where its heading does not say. No path leaves the column out
+    #[arg(long = "field", value_name = "HEADING=PATH", value_parser = tabular::path)]
+    columns: Vec<(String, String)>,
+    #[command(flatten)]
+    flags: tabular::Flags,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     // The cause of an `engine_error` is logged.
     tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().init();
     let policies = documents::policies(&args.docs.load()?)?;
+    let fields = batch::fields(&policies);
     let programs = policies.into_iter().map(|policy| Program::compile(policy).map(Arc::new));
     let live = LiveSet::new(programs.collect::<Result<_, _>>()?);
-    answer_lines(&args.input, |line| {
-        let request = request::parse(line).map_err(|error| anyhow!("{error}"))?;
-        Ok(live.answer(&request, Clock::RequestOr(Timestamp::now())))
-    })?;
+    let answer = |request| live.answer(&request, Clock::RequestOr(Timestamp::now()));
+    if is_table(&args.input) {
+        let paths = args.columns.into_iter().map(|(heading, path)| (heading, Some(path).filter(|it| !it.is_empty())));
+        let options = BatchOptions { file: args.flags.options(), paths: paths.collect() };
+        let table = open_table(&args.input, &fields, &options).with_context(|| input::name(&args.input))?;
+        for request in table.requests() {
+            writeln!(io::stdout(), "{}", serde_json::to_string(&answer(request))?)?;
+        }
+    } else {
+        answer_lines(&args.input, |line| request::parse(line).map(answer).map_err(|error| anyhow!("{error}")))?;
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn is_table(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["csv", "tsv", "xlsx"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+fn open_table(path: &Path, fields: &[Field], options: &BatchOptions) -> Result<Batch> {
+    let batch = Batch::open(&tabular::read(path)?, fields, options).and_then(Batch::ready).map_err(tabular::explain)?;
+    tabular::tell(&batch.preview.notes)?;
+    Ok(batch)
 }
 
 /// Prints an answer to each line that is not blank, before the next one is read.

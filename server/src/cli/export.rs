@@ -1,12 +1,14 @@
 //! `export`: writes documents in another format.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, bail};
+use tables::export;
 
-use super::bundle;
-use super::documents::{self, Docs};
+use super::documents::{self, Docs, Loaded};
+use super::{bundle, input, tabular};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,12 +26,28 @@ pub struct Args {
 enum Format {
     /// An OPA bundle
     Rego,
+    /// One policy as a table of text
+    Csv,
+    /// One policy as a workbook
+    Xlsx,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let documents = args.docs.load()?;
     match args.to {
         Format::Rego => bundle::write(&codegen::rego::bundle(&documents::policies(&documents)?), &args.out)?,
+        Format::Csv => spreadsheet(&documents, export::Format::Csv, &args.out)?,
+        Format::Xlsx => spreadsheet(&documents, export::Format::Xlsx, &args.out)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn spreadsheet(documents: &[Loaded], format: export::Format, out: &Path) -> Result<()> {
+    let [Loaded { file, document }] = documents else {
+        bail!("a spreadsheet holds one policy, not {}", documents.len())
+    };
+    let policy = document.as_policy().with_context(|| format!("{}: only a policy is a table", input::name(file)))?;
+    let bytes = export::export(policy, format).with_context(|| input::name(file))?;
+    fs::write(out, bytes).with_context(|| format!("cannot write {}", out.display()))?;
+    tabular::tell(export::left_out(policy).map(|parts| format!("A spreadsheet leaves out {parts}.")).as_slice())
 }

@@ -9,9 +9,11 @@ mod demo;
 mod documents;
 mod eval;
 mod export;
+mod import;
 mod input;
 mod serve;
 mod store;
+mod tabular;
 
 use std::process::ExitCode;
 
@@ -35,6 +37,8 @@ pub enum Command {
     Eval(eval::Args),
     /// Write documents in another format
     Export(export::Args),
+    /// Make a document of a spreadsheet or a decision table
+    Import(import::Args),
 }
 
 impl Command {
@@ -46,6 +50,7 @@ impl Command {
             Self::Token(command) => accounts::token(command),
             Self::Eval(args) => eval::run(args),
             Self::Export(args) => export::run(args),
+            Self::Import(args) => import::run(args),
         }
     }
 }

@@ -1,0 +1,220 @@
+//! A decision table in a DMN file, of any version.
+
+use model::grid::output;
+use model::{Field, FieldType, grid};
+use roxmltree::{Document, Node, ParsingOptions};
+use serde_json::Value;
+
+use super::table::{Column, Source, Table};
+use super::{ImportOptions, Role, fields};
+use crate::sheet::Line;
+use crate::{Error, Question, limits};
+
+pub fn read(text: &str, options: &ImportOptions) -> Result<Table, Error> {
+    let limit = ParsingOptions { nodes_limit: limits::CELLS as u32, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, limit).map_err(|error| format!("not usable XML: {error}"))?;
+    let model = Model(document.root_element());
+    let decisions: Vec<_> = children(model.0, "decision")
+        .filter_map(|decision| Some((decision, child(decision, "decisionTable")?)))
+        .collect();
+    let names = || decisions.iter().map(|(decision, _)| name(*decision).to_owned());
+    let (decision, source) = match (&decisions[..], &options.file.sheet) {
+        ([], _) => return Err("the file has no DMN decision that is a decision table".into()),
+        (_, Some(wanted)) => {
+            let index = names().position(|name| name == *wanted);
+            decisions[index.ok_or_else(|| format!("no decision table is named “{wanted}”"))?]
+        }
+        ([only], None) => *only,
+        (_, None) => return Err(Question::which_sheet("Which decision should be read?", names())),
+    };
+    let mut table = model.table(decision, source).map_err(|cause| format!("decision “{}”: {cause}", name(decision)))?;
+    table.sheets = names().collect();
+    if children(model.0, "decision").count() > 1 {
+        table.notes.push(format!("Only the decision “{}” is read.", name(decision)));
+    }
+    Ok(table)
+}
+
+/// The `definitions` element.
+#[derive(Clone, Copy)]
+struct Model<'a>(Node<'a, 'a>);
+
+/// What a `typeRef` comes to.
+#[derive(Default)]
+struct Type<'a> {
+    /// The built-in type at the end of the references, if any.
+    base: &'a str,
+    allowed: Vec<String>,
+    /// The definition that has its components.
+    structure: Option<Node<'a, 'a>>,
+}
+
+impl<'a> Model<'a> {
+    fn table(self, decision: Node<'a, 'a>, source: Node<'a, 'a>) -> Result<Table, String> {
+        let hit_policy = source.attribute("hitPolicy").unwrap_or("UNIQUE");
+        if !["FIRST", "UNIQUE", "ANY", "PRIORITY"].contains(&hit_policy) {
+            return Err(format!("its hit policy {hit_policy} gives several results, and a policy gives one"));
+        }
+        if children(decision, "informationRequirement").any(|need| child(need, "requiredDecision").is_some()) {
+            return Err("it needs the result of another decision, and a policy reads only the request".into());
+        }
+
+        let mut table = Table::of_code(Source::Dmn);
+        table.name = Some(name(decision).to_owned()).filter(|name| !name.is_empty());
+        table.sheet.clone_from(&table.name);
+        table.description = child(decision, "description").map(content).filter(|text| !text.is_empty());
+        table.variables = children(self.0, "inputData").map(|input| name(input).to_owned()).collect();
+        for input in children(source, "input") {
+            table.columns.push(self.input(input, table.columns.len(), &table.variables)?);
+        }
+        let inputs = table.columns.len();
+        let outputs: Vec<_> = children(source, "output").collect();
+        for (output, index) in outputs.iter().zip(inputs..) {
+            table.columns.push(self.output(*output, index, decision, outputs.len() == 1)?);
+        }
+
+        for (rule, number) in children(source, "rule").zip(1..) {
+            let [tests, results] =
+                ["inputEntry", "outputEntry"].map(|tag| children(rule, tag).map(text).collect::<Vec<_>>());
+            if (tests.len(), results.len()) != (inputs, outputs.len()) {
+                return Err(format!("rule {number} does not have one entry for each column"));
+            }
+            let remarks = child(rule, "description").map(content).into_iter();
+            let remarks = remarks.chain(children(rule, "annotationEntry").map(text)).filter(|text| !text.is_empty());
+            let remarks = remarks.collect::<Vec<_>>().join("\n");
+            table.rules.push(Line::new(number, [tests, results, vec![remarks]].concat()));
+        }
+        let defaults = outputs.iter().map(|output| child(*output, "defaultOutputEntry").map(text).unwrap_or_default());
+        let defaults = Line::new(0, vec![String::new(); inputs].into_iter().chain(defaults));
+        table.otherwise = Some(defaults).filter(|line| !line.cells.is_empty());
+
+        if hit_policy == "PRIORITY" {
+            sort_by_priority(&mut table)?;
+        }
+        table.add_descriptions();
+        // Camunda calls a date with a time a date.
+        for column in table.columns.iter_mut().filter(|column| column.kind == Some(FieldType::Date)) {
+            if table.rules.iter().any(|line| line.text(column.index).contains("date and time")) {
+                column.kind = Some(FieldType::Datetime);
+            }
+        }
+        Ok(table)
+    }
+
+    fn input(self, input: Node<'a, 'a>, index: usize, variables: &[String]) -> Result<Column, String> {
+        let expression = child(input, "inputExpression");
+        let path = expression.map(text).unwrap_or_default();
+        let mut keys = path.split('.');
+        let root = keys.next().unwrap_or_default();
+        let rest = if variables.iter().any(|known| known == root) { &path[root.len()..] } else { &path };
+        if path.is_empty() || !super::table::is_path(rest) {
+            return Err(format!("input {} is “{path}”, which is not the name of a request value", index + 1));
+        }
+
+        let variable = children(self.0, "inputData").find(|data| name(*data) == root);
+        let variable = self.resolve(variable.and_then(|data| child(data, "variable")))?;
+        let declared = keys.try_fold(variable, |outer, key| self.resolve(component(&outer, key)))?;
+        let own = self.resolve(expression)?;
+        let is_open = |base: &str| ["", "Any"].contains(&base);
+        let kind = match if is_open(own.base) { declared.base } else { own.base } {
+            base if is_open(base) => None,
+            "string" => Some(FieldType::Text),
+            "number" | "double" | "decimal" | "float" => Some(FieldType::Number),
+            "integer" | "int" | "long" => Some(FieldType::Integer),
+            "boolean" => Some(FieldType::Boolean),
+            "date" => Some(FieldType::Date),
+            "dateTime" | "date and time" => Some(FieldType::Datetime),
+            other => return Err(format!("the input “{path}” has the type “{other}”, which no field has")),
+        };
+        let allowed = child(input, "inputValues").map(text).into_iter().chain(own.allowed).chain(declared.allowed);
+        let label = input.attribute("label").filter(|label| !label.is_empty()).map(String::from);
+        Ok(Column { kind, label, allowed: allowed.collect(), ..Column::new(index, path, Role::Input) })
+    }
+
+    fn output(self, output: Node<'a, 'a>, index: usize, decision: Node<'a, 'a>, alone: bool) -> Result<Column, String> {
+        let heading = match name(output) {
+            "" if alone => name(decision),
+            "" => return Err("one of its outputs has no name".into()),
+            name => name,
+        };
+        let whole = self.resolve(child(decision, "variable"))?;
+        let part = if alone && whole.structure.is_none() { whole } else { self.resolve(component(&whole, heading))? };
+        let listed = child(output, "outputValues").map(text).into_iter();
+        let allowed = listed.chain(self.resolve(Some(output))?.allowed).chain(part.allowed);
+        Ok(Column {
+            allowed: allowed.filter(|text| !text.is_empty()).collect(),
+            ..Column::new(index, heading, Role::Output)
+        })
+    }
+
+    fn resolve(self, mut typed: Option<Node<'a, 'a>>) -> Result<Type<'a>, String> {
+        const DEEPEST: usize = 32;
+        let mut found = Type::default();
+        for _ in 0..DEEPEST {
+            let Some(node) = typed else { return Ok(found) };
+            if node.attribute("isCollection") == Some("true") {
+                return Ok(Type { base: "collection", ..found });
+            }
+            found
+                .allowed
+                .extend(["allowedValues", "typeConstraint"].iter().filter_map(|tag| child(node, tag)).map(text));
+            found.structure = child(node, "itemComponent").map(|_| node);
+            let reference = node.attribute("typeRef").or_else(|| child(node, "typeRef")?.text()).unwrap_or_default();
+            found.base = reference.rsplit(':').next().unwrap_or_default().trim();
+            typed = children(self.0, "itemDefinition").find(|definition| name(*definition) == found.base);
+        }
+        Err(format!("the type “{}” is defined by itself", found.base))
+    }
+}
+
+/// The earlier a rule's outputs stand among the allowed values, from left to right, the earlier the rule.
+fn sort_by_priority(table: &mut Table) -> Result<(), String> {
+    let mut orders: Vec<(&Column, Vec<Value>)> = Vec::new();
+    for column in table.with_role(Role::Output) {
+        let Some(allowed) = column.allowed.first() else { continue };
+        let read = |kind| grid::read_cell(allowed, &Field::new("", kind), &table.notation).ok();
+        let listed = [FieldType::Text, FieldType::Number, FieldType::Boolean].into_iter().find_map(read);
+        let listed =
+            listed.ok_or_else(|| format!("the values of the output “{}” are not constants", column.heading))?;
+        orders.push((column, listed.tests().into_iter().flat_map(fields::constants).cloned().collect()));
+    }
+    if orders.is_empty() {
+        return Err("its hit policy PRIORITY needs an output that lists its values in order".into());
+    }
+    let rank = |line: &Line, (column, order): &(&Column, Vec<Value>)| {
+        let value = output::read(line.text(column.index), &table.notation).ok().flatten();
+        let rank = order.iter().position(|listed| Some(listed) == value.as_ref());
+        rank.ok_or_else(|| format!("{}: the hit policy PRIORITY gives this output no rank", table.place(line, column)))
+    };
+    let ranks = table.rules.iter().map(|line| orders.iter().map(|order| rank(line, order)).collect());
+    let ranks: Vec<Vec<_>> = ranks.collect::<Result<_, _>>()?;
+    table.rules.sort_by_key(|line| &ranks[line.number - 1]);
+    table.notes.push("The rules are sorted by the priority of their outputs.".into());
+    Ok(())
+}
+
+fn children<'a>(node: Node<'a, 'a>, tag: &str) -> impl Iterator<Item = Node<'a, 'a>> {
+    node.children().filter(move |child| child.tag_name().name() == tag)
+}
+
+fn child<'a>(node: Node<'a, 'a>, tag: &str) -> Option<Node<'a, 'a>> {
+    children(node, tag).next()
+}
+
+fn component<'a>(outer: &Type<'a>, key: &str) -> Option<Node<'a, 'a>> {
+    children(outer.structure?, "itemComponent").find(|component| name(*component) == key)
+}
+
+fn name<'a>(node: Node<'a, 'a>) -> &'a str {
+    node.attribute("name").unwrap_or_default().trim()
+}
+
+/// The text of an element, which a comment may have cut in two.
+fn content(node: Node) -> String {
+    node.children().filter(Node::is_text).filter_map(|piece| piece.text()).collect::<String>().trim().into()
+}
+
+/// The expression in an element's `text`.
+fn text<'a>(node: Node<'a, 'a>) -> String {
+    content(child(node, "text").unwrap_or(node))
+}

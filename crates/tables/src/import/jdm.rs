@@ -1,0 +1,126 @@
+//! A GoRules graph that is one first-hit table.
+
+use std::collections::HashMap;
+
+use model::{json, limits};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Role;
+use super::table::{Column, Source, Table, is_path};
+use crate::Error;
+use crate::sheet::Line;
+
+#[derive(Deserialize)]
+struct Graph {
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+}
+
+#[derive(Deserialize)]
+struct Node {
+    id: String,
+    #[serde(default)]
+    name: String,
+    #[serde(rename = "type")]
+    kind: String,
+    #[serde(default)]
+    content: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Edge {
+    source_id: String,
+    target_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Content {
+    hit_policy: String,
+    inputs: Vec<Heading>,
+    outputs: Vec<Heading>,
+    rules: Vec<HashMap<String, Option<String>>>,
+    input_field: Option<String>,
+    output_path: Option<String>,
+    execution_mode: Option<String>,
+    pass_through: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct Heading {
+    id: String,
+    name: Option<String>,
+    field: Option<String>,
+}
+
+pub fn read(text: &str) -> Result<Table, Error> {
+    let written =
+        json::parse(text.as_bytes(), limits::DOCUMENT_LEVELS).map_err(|it| format!("not usable JSON: {it}"))?;
+    let graph = Graph::deserialize(&written).map_err(|error| format!("not a GoRules graph: {error}"))?;
+    let node = graph.only_table()?;
+    let table = Content::deserialize(&node.content).map_err(|error| error.to_string()).and_then(table);
+    let table = table.map_err(|cause| format!("node “{}”: {cause}", node.name))?;
+    Ok(Table { name: Some(node.name.clone()).filter(|name| !name.is_empty()), ..table })
+}
+
+impl Graph {
+    fn only_table(&self) -> Result<&Node, String> {
+        let is_end = |node: &Node| ["inputNode", "outputNode"].contains(&node.kind.as_str());
+        let table = self.nodes.iter().find(|node| node.kind == "decisionTableNode");
+        let table = table.ok_or("the graph has no decision table")?;
+        for node in self.nodes.iter().filter(|node| node.id != table.id) {
+            if !is_end(node) {
+                return Err(format!("node “{}”: a policy is one table, so this {} has no place", node.name, node.kind));
+            }
+            if node.content["schema"].as_str().is_some_and(|schema| !schema.trim().is_empty()) {
+                return Err(format!("node “{}”: its schema refuses requests in a way that a policy cannot", node.name));
+            }
+        }
+        let is_input = |id: &str| self.nodes.iter().any(|node| node.id == id && node.kind == "inputNode");
+        let fed = self.edges.iter().any(|edge| edge.target_id == table.id && is_input(&edge.source_id));
+        let bypassed = self.edges.iter().any(|edge| edge.source_id != table.id && edge.target_id != table.id);
+        if fed && !bypassed {
+            Ok(table)
+        } else {
+            Err(format!("node “{}”: requests do not all pass through it", table.name))
+        }
+    }
+}
+
+fn table(content: Content) -> Result<Table, String> {
+    if content.hit_policy != "first" {
+        return Err(format!("its hit policy {} gives several results, and a policy gives one", content.hit_policy));
+    }
+    if content.execution_mode.as_deref() == Some("loop") {
+        return Err("it loops over a list, and a policy decides one request".into());
+    }
+    let mut table = Table::of_code(Source::Jdm);
+    let inputs = content.inputs.iter().map(|heading| (heading, Role::Input, &content.input_field));
+    let outputs = content.outputs.iter().map(|heading| (heading, Role::Output, &content.output_path));
+    let mut ids = Vec::new();
+    for (Heading { id, name, field }, role, under) in inputs.chain(outputs) {
+        let field = field.as_deref().unwrap_or_default().trim();
+        let path = under.iter().map(|outer| outer.trim()).filter(|outer| !outer.is_empty()).chain([field]);
+        let path = path.collect::<Vec<_>>().join(".");
+        if field.is_empty() || !is_path(&path) {
+            let name = name.as_deref().unwrap_or(id);
+            return Err(format!("the column “{name}” holds expressions, and not tests on one named value"));
+        }
+        let label = name.clone().filter(|name| !name.is_empty());
+        table.columns.push(Column { label, ..Column::new(ids.len(), path, role) });
+        ids.push(id.as_str());
+    }
+    ids.push("_description");
+    for (rule, number) in content.rules.iter().zip(1..) {
+        table
+            .rules
+            .push(Line::new(number, ids.iter().map(|id| rule.get(*id).and_then(Option::as_deref).unwrap_or(""))));
+    }
+    table.add_descriptions();
+    if content.pass_through == Some(true) {
+        table.notes.push("The table passed the request through. A policy answers with its outputs alone.".into());
+    }
+    Ok(table)
+}

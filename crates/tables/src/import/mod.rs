@@ -1,0 +1,110 @@
+//! A decision table as a policy.
+//!
+//! Each format is read into one [`table::Table`] of cell texts. Its columns are then typed, and its rows read as rules.
+
+mod dmn;
+mod fields;
+mod jdm;
+mod notes;
+mod rules;
+mod spreadsheet;
+mod table;
+
+use std::collections::BTreeMap;
+
+use model::{Field, FieldType, Key, Outcome, Policy};
+use serde::{Deserialize, Serialize};
+
+pub use crate::layout::Role;
+use crate::sheet::Content;
+use crate::{Correction, Error, FileOptions, Question};
+
+/// What the author says about a file. Columns are named by their headings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ImportOptions {
+    pub file: FileOptions,
+    pub roles: BTreeMap<String, Role>,
+    pub types: BTreeMap<String, FieldType>,
+    /// The request value that a column tests, where its heading is not that path.
+    pub paths: BTreeMap<String, String>,
+    /// What the words of the outcome column stand for, or without one the values of the outputs.
+    pub outcomes: BTreeMap<String, Outcome>,
+    pub key: Option<Key>,
+    /// The policy whose next version this is. It keeps whatever the file does not speak of.
+    pub onto: Option<Policy>,
+    /// Fields that a heading may name by path or label.
+    pub catalog: Vec<Field>,
+}
+
+impl ImportOptions {
+    pub fn correct(&mut self, correction: Correction) {
+        match correction {
+            Correction::Outcome(word, outcome) => _ = self.outcomes.insert(word, outcome),
+            other => self.file.correct(other),
+        }
+    }
+}
+
+/// How a file was understood.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    /// The sheets or decisions that the file offers, and the one that was read.
+    pub sheets: Vec<String>,
+    pub sheet: Option<String>,
+    pub columns: Vec<PreviewColumn>,
+    /// The first rows, and the first that have a problem.
+    pub rows: Vec<PreviewRow>,
+    pub rule_count: usize,
+    /// The words that give the outcomes. One that is still to be explained has none.
+    pub outcomes: Vec<(String, Option<Outcome>)>,
+    pub notes: Vec<String>,
+    pub questions: Vec<Question>,
+    /// The first few, each with its place.
+    pub problems: Vec<String>,
+    /// There is one unless there are questions or problems.
+    pub policy: Option<Policy>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PreviewColumn {
+    pub heading: String,
+    pub role: Role,
+    pub field: Option<Field>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PreviewRow {
+    /// Its number in the file, or 0 for a DMN table's default outputs.
+    pub number: usize,
+    pub cells: Vec<PreviewCell>,
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PreviewCell {
+    pub text: String,
+    /// How a condition was understood, as in "is at least 500".
+    pub meaning: Option<String>,
+    /// It has a problem, or waits for an answer.
+    pub unread: bool,
+}
+
+impl Preview {
+    pub fn into_policy(self) -> Result<Policy, Error> {
+        match self.policy {
+            Some(policy) => Ok(policy),
+            None if self.problems.is_empty() => Err(Error::Unanswered(self.questions)),
+            None => Err(self.problems.join("\n").into()),
+        }
+    }
+}
+
+/// Reads CSV, XLSX, DMN or GoRules JDM, whichever `bytes` hold. `name` names the policy if the file does not.
+pub fn preview(bytes: &[u8], name: &str, options: &ImportOptions) -> Result<Preview, Error> {
+    let table = match Content::of(bytes)? {
+        Content::Text(text) if text.trim_start().starts_with('<') => dmn::read(text.trim_start(), options)?,
+        Content::Text(text) if text.trim_start().starts_with('{') => jdm::read(&text)?,
+        content => spreadsheet::read(&content, options)?,
+    };
+    table.into_preview(name, options)
+}

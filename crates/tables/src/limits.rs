@@ -1,0 +1,20 @@
+//! The largest files that are read.
+
+use model::sentence;
+
+use crate::Error;
+
+pub const FILE_BYTES: usize = 64 << 20;
+/// A workbook once it is unpacked, and the text of all its cells.
+pub const UNPACKED_BYTES: usize = 256 << 20;
+/// Cells that are not empty, or the elements of an XML file.
+pub const CELLS: usize = 5_000_000;
+pub const COLUMNS: usize = 1_000;
+
+pub(crate) fn check_size(bytes: &[u8]) -> Result<(), Error> {
+    if bytes.len() > FILE_BYTES { Err(passed(FILE_BYTES >> 20, "MiB")) } else { Ok(()) }
+}
+
+pub(crate) fn passed(limit: usize, unit: &str) -> Error {
+    format!("the file has more than the limit of {} {unit}", sentence::count(limit)).into()
+}

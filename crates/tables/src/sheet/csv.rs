@@ -1,0 +1,76 @@
+//! Text separated by commas, semicolons or tabs.
+
+use csv::{QuoteStyle, ReaderBuilder, StringRecord, Terminator, WriterBuilder};
+
+use super::{Budget, Line, Sheet, TITLE_ROWS};
+use crate::{Error, layout};
+
+/// A last line that only a quote left open can swallow. Text with this character is refused before it gets here.
+const END: &str = "\0";
+
+/// The cells of `text`, and what separates them.
+pub fn read(text: &str) -> Result<(Sheet, u8), Error> {
+    let (separator, text) = match text.as_bytes() {
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => {
+            (*separator, text[5..].trim_start_matches(['\r', '\n']))
+        }
+        _ => (separator(text), text),
+    };
+    let text = format!("{}\n{END}", without_spaces_before_quotes(text, separator.into()));
+    let (mut lines, mut budget, mut number, mut end) = (Vec::new(), Budget::default(), 1, 0);
+    let mut reader = reader(&text, separator);
+    let mut record = StringRecord::new();
+    while reader.read_record(&mut record).map_err(|error| error.to_string())? {
+        // The library passes over empty lines, which a spreadsheet counts as rows.
+        let start = text[..end].trim_end_matches(['\r', '\n']).len();
+        let gap = &text[start..text.len() - text[end..].trim_start_matches(['\r', '\n']).len()];
+        number += gap.replace("\r\n", "\n").len();
+        end = reader.position().byte() as usize;
+        if record.iter().eq([END]) {
+            break;
+        }
+        if record.as_slice().ends_with(END) {
+            return Err(format!("row {number}: a quote is opened and never closed").into());
+        }
+        let line = Line::new(number, &record);
+        line.cells.iter().try_for_each(|cell| budget.spend(cell))?;
+        lines.extend(Some(line).filter(|line| !line.cells.is_empty()));
+    }
+    Ok((Sheet { name: None, lines }, separator))
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+}
+
+/// The sign that sets an outcome column apart, or else splits the most rows. Commas also stand inside numbers and
+/// lists, so they lose a tie.
+fn separator(text: &str) -> u8 {
+    let merit = |&separator: &u8| {
+        let rows = reader(text, separator).into_records().take(TITLE_ROWS).flatten();
+        let split: Vec<_> = rows.filter(|row| row.len() > 1).collect();
+        let has_outcome = split.iter().flatten().any(|cell| cell.trim().eq_ignore_ascii_case(layout::OUTCOME));
+        (has_outcome, split.len(), separator != b',' && !split.is_empty(), separator == b',')
+    };
+    [b',', b';', b'\t'].into_iter().max_by_key(merit).unwrap_or(b',')
+}
+
+/// People who type `gold, "a, b"` mean the quotes to wrap the cell.
+fn without_spaces_before_quotes(text: &str, separator: char) -> String {
+    let pieces = text.split('"').enumerate().map(|(index, piece)| match piece.trim_end_matches(' ') {
+        trimmed if index % 2 == 0 && trimmed.ends_with(separator) => trimmed,
+        _ => piece,
+    });
+    pieces.collect::<Vec<_>>().join("\"")
+}
+
+/// Without this mark, Excel reads a file in the local code page.
+pub const MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Text is always wrapped, so that a spreadsheet set to another separator cannot split a formula out of it.
+pub fn write(out: &mut Vec<u8>, rows: &[Vec<String>]) -> Result<(), Error> {
+    let mut writer =
+        WriterBuilder::new().terminator(Terminator::CRLF).quote_style(QuoteStyle::NonNumeric).from_writer(out);
+    rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
+    Ok(writer.flush().map_err(|error| error.to_string())?)
+}

@@ -1,0 +1,77 @@
+use std::sync::Arc;
+
+use canvas_tables::batch::{Batch, BatchOptions, Run, Sets};
+use jiff::Timestamp;
+use model::{Clock, CompiledPolicy, Outcome};
+use serde_json::{Value, json};
+
+use crate::workbooks::workbook;
+
+fn limit(most: u32) -> Arc<CompiledPolicy> {
+    testing::policy(json!({
+        "fields": [{"path": "loan.amount", "label": "Amount", "type": "number"}, {"path": "branch", "type": "text"},
+                   {"path": "tags", "type": "list"}, {"path": "is_new", "type": "boolean"}],
+        "rules": [testing::rule("small", testing::test("loan.amount", "at_most", most), "APPROVE")],
+    }))
+}
+
+fn open(file: impl AsRef<[u8]>, options: &BatchOptions) -> Result<Batch, String> {
+    Batch::open(file.as_ref(), &limit(0).source.fields, options).and_then(Batch::ready).map_err(|it| it.to_string())
+}
+
+fn requests(file: impl AsRef<[u8]>, options: &BatchOptions) -> Value {
+    open(file, options).expect("the file is read").requests().collect()
+}
+
+#[test]
+fn cells_are_typed_by_their_fields_and_never_guessed() {
+    let file = "Loans\n\nAMOUNT;Branch;tags;Is new;note\n1.234,5;007;a, b;Yes;x\nabout 5;#N/A;;maybe;";
+    let unreadable = |text: &str| json!({"unreadable": text});
+    let expected = json!([
+        {"loan": {"amount": 1234.5}, "branch": "007", "tags": ["a", "b"], "is_new": true},
+        {"loan": {"amount": unreadable("about 5")}, "branch": unreadable("#N/A"), "is_new": unreadable("maybe")},
+    ]);
+    assert_eq!(requests(file, &BatchOptions::default()), expected);
+}
+
+#[test]
+fn every_format_gives_the_same_requests() {
+    let book = workbook(1, |sheet| sheet.write_row(0, 0, ["loan.amount", "branch"])?.write_row(1, 0, [1.125, 12.0]));
+    let expected = json!([{"loan": {"amount": 1.125}, "branch": "12"}]);
+    assert_eq!(requests(book, &BatchOptions::default()), expected);
+    assert_eq!(requests(format!("\u{feff}{}\r\n\r\n", expected[0]), &BatchOptions::default()), expected);
+
+    let paths = [("Column A", "branch"), ("Column C", "loan.amount")].map(|(it, path)| (it.into(), Some(path.into())));
+    assert_eq!(requests("12,x,1.125", &BatchOptions { paths: paths.into(), ..Default::default() }), expected);
+}
+
+#[test]
+fn a_file_that_leaves_doubt_is_not_run() {
+    let cases = [
+        ("Amount\n\"1,500\"", "What does “1,500” mean in cell A2"),
+        ("Amount,branch\n1,500,x", "cell C2 is beyond the last heading"),
+        ("Amount,loan.amount\n1,2", "the columns “Amount” and “loan.amount” give the same field"),
+        ("sum\n1", "no column is matched to a field"),
+        ("{}\n[]", "line 2: the request is not a JSON object"),
+    ];
+    for (file, message) in cases {
+        assert!(open(file, &BatchOptions::default()).is_err_and(|error| error.starts_with(message)), "{file}");
+    }
+}
+
+#[test]
+fn a_run_goes_on_where_it_stopped_and_finds_what_the_draft_changes() {
+    let batch = open("Amount,branch\n50,a\n150,=cmd\n250,c\nn/a,d", &BatchOptions::default()).unwrap();
+    let sets = Sets { draft: limit(200), live: vec![limit(100)] };
+    let mut run = Run::new(batch, sets, Clock::Fixed(Timestamp::UNIX_EPOCH)).unwrap();
+    assert_eq!(run.advance(3).unwrap().done, 3);
+    let report = run.advance(3).unwrap().clone();
+    assert_eq!(report.draft, [(Outcome::Approve, 2), (Outcome::Reject, 2)].into());
+    assert_eq!(report.live, [(Outcome::Approve, 1), (Outcome::Reject, 3)].into());
+    assert_eq!((report.hits.rules["small"], report.hits.otherwise, report.hits.unreadable), (2, 1, 1));
+    assert_eq!((report.changed, report.changes[0].row), (1, 3));
+
+    let result = String::from_utf8(run.into_csv()).unwrap();
+    let changed = r#"3,150,"""=cmd""","Approve","p","small","","","Reject","p","","","","yes""#;
+    assert_eq!(result.lines().nth(2), Some(changed));
+}

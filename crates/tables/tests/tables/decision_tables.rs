@@ -1,0 +1,109 @@
+use model::{Outcome, sentence};
+use serde_json::{Value, json};
+
+use crate::{import, refusal, sentences};
+
+fn dmn(hit_policy: &str, columns: &str, rules: &[(&[&str], &str)]) -> String {
+    let entry = |tag: &str, text: &str| format!("<{tag}><text><![CDATA[{text}]]></text></{tag}>");
+    let rule = |(tests, result): &(&[&str], &str)| {
+        let tests: String = tests.iter().map(|test| entry("inputEntry", test)).collect();
+        format!("<rule>{tests}{}</rule>", entry("outputEntry", result))
+    };
+    let rules: String = rules.iter().map(rule).collect();
+    format!(
+        r#"<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/">
+        <itemDefinition name="tScore"><typeRef>number</typeRef><allowedValues><text>[0..100)</text></allowedValues>
+        </itemDefinition><inputData name="limit"/>
+        <decision name="Risk class"><decisionTable hitPolicy="{hit_policy}">{columns}{rules}</decisionTable></decision>
+        </definitions>"#
+    )
+}
+
+fn input(expression: &str, kind: &str) -> String {
+    format!(r#"<input><inputExpression typeRef="{kind}"><text>{expression}</text></inputExpression></input>"#)
+}
+
+#[test]
+fn a_priority_table_is_sorted_and_keeps_its_allowed_values_and_defaults() {
+    let columns = input("score", "tScore")
+        + r#"<input><inputExpression><text>tier</text></inputExpression><inputValues><text>"a","b"</text></inputValues>
+        </input><output><outputValues><text>"high","low"</text></outputValues>
+        <defaultOutputEntry><text>null</text></defaultOutputEntry></output>"#;
+    let policy =
+        import(dmn("PRIORITY", &columns, &[(&["1,500", "-"], r#""low""#), (&["> limit", r#""a""#], r#""high""#)]));
+    let expected = [
+        "When score is more than limit and tier is a, then Ask a person (Risk class: high)",
+        "When score is one of 1; 500, then Ask a person (Risk class: low)",
+    ];
+    assert_eq!(sentences(&policy), expected);
+    let fields = json!([
+        {"path": "score", "type": "number", "min": 0, "max": 100},
+        {"path": "tier", "type": "choice", "values": ["a", "b"]},
+        {"path": "limit", "type": "number"},
+    ]);
+    assert_eq!(json!(policy.fields), fields);
+    assert_eq!(sentence::condition(&policy.scope, &policy.fields), "score is less than 100");
+    assert_eq!(json!(policy.otherwise), json!({"outcome": "PROMPT_USER", "outputs": {"Risk class": null}}));
+}
+
+#[test]
+fn dmn_that_means_more_than_a_policy_is_refused() {
+    let cases = [
+        ("COLLECT", "a", "number", "1", "1", "its hit policy COLLECT"),
+        ("PRIORITY", "a", "number", "1", "1", "needs an output that lists its values"),
+        ("FIRST", "a + b", "number", "1", "1", "input 1 is “a + b”"),
+        ("FIRST", "a", "time", "-", "1", "the type “time”"),
+        ("FIRST", "a", "number", "> 2 * 3", "1", "rule 1, column “a”: “2 * 3” is not a number"),
+        ("FIRST", "a", "string", "gold", "1", "rule 1: there is no valid field \"gold\""),
+        ("FIRST", "a", "string", "matches(?, \"x\")", "1", "is not a constant"),
+        ("FIRST", "a", "number", "1", "a * 2", "“a * 2” is not a constant"),
+    ];
+    for (hit_policy, expression, kind, test, result, message) in cases {
+        let refusal = refusal(dmn(hit_policy, &(input(expression, kind) + "<output/>"), &[(&[test], result)]));
+        assert!(refusal.contains(message), "{refusal}");
+    }
+}
+
+#[test]
+fn hostile_xml_is_refused() {
+    assert!(refusal(r#"<!DOCTYPE a [<!ENTITY x "y">]><definitions>&x;</definitions>"#).contains("DTD"));
+    assert!(refusal("<a>".repeat(200_000) + &"</a>".repeat(200_000)).contains("no DMN decision"));
+}
+
+fn graph() -> Value {
+    json!({
+        "nodes": [{"id": "in", "type": "inputNode"}, {"id": "t", "type": "decisionTableNode", "name": "Fees", "content": {
+            "hitPolicy": "first",
+            "inputs": [{"id": "a", "name": "Country", "field": "user.country"}, {"id": "b", "field": "total"}],
+            "outputs": [{"id": "c", "field": "fee.percent"}],
+            "rules": [{"a": "'US', 'CA'", "b": "> 5 and < 9", "c": "2.5"}, {"a": "startsWith($, 'D')", "c": ""}],
+        }}],
+        "edges": [{"sourceId": "in", "targetId": "t"}],
+    })
+}
+
+#[test]
+fn a_graph_of_one_table_is_read() {
+    let policy = import(graph().to_string());
+    let conditions: Vec<_> = policy.rules.iter().map(|rule| sentence::condition(&rule.when, &policy.fields)).collect();
+    let first = "Country is one of US, CA and total is more than 5 and total is less than 9";
+    assert_eq!(conditions, [first, "Country starts with D"]);
+    assert_eq!(json!(policy.rules[0].then.outputs), json!({"fee": {"percent": 2.5}}));
+    assert_eq!(policy.rules[1].then, Outcome::PromptUser.into());
+}
+
+#[test]
+fn any_other_graph_is_refused() {
+    let cases = [
+        ("/nodes/1/content/hitPolicy", json!("collect"), "its hit policy collect"),
+        ("/nodes/1/content/inputs/1/field", json!("len(items)"), "holds expressions"),
+        ("/nodes/1/content/rules/0/c", json!("total * 2"), "rule 1, column “fee.percent”"),
+        ("/nodes/0/type", json!("functionNode"), "this functionNode has no place"),
+        ("/edges", json!([]), "requests do not all pass through it"),
+    ];
+    for (place, value, message) in cases {
+        let mut graph = graph();
+        *graph.pointer_mut(place).unwrap() = value;
+        assert!(refusal(graph.to_string()).contains(message), "{}", refusal(graph.to_string()));
+    }
+}

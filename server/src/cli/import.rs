@@ -1,0 +1,88 @@
+//! `import`: makes a document of a file in another format.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use model::{Document, FieldType, Key, Outcome, grid, limits};
+use tables::import::{self, ImportOptions, Role};
+
+use super::tabular::{self, pair};
+use super::{documents, input};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// CSV, XLSX, DMN or GoRules JDM
+    file: PathBuf,
+    /// The document to write
+    #[arg(long, value_name = "DOC")]
+    out: PathBuf,
+    /// The policy's key, in place of one made from its name
+    #[arg(long)]
+    key: Option<Key>,
+    /// A policy whose next version this is. It keeps whatever the file does not speak of
+    #[arg(long, value_name = "DOC")]
+    onto: Option<PathBuf>,
+    /// The outcome that a word of the outcome column, or else an output, stands for
+    #[arg(long = "outcome", value_name = "VALUE=OUTCOME", value_parser = outcome)]
+    outcomes: Vec<(String, Outcome)>,
+    /// A column's type: text, choice, number, integer, boolean, date, datetime or list
+    #[arg(long = "type", value_name = "HEADING=TYPE", value_parser = kind)]
+    types: Vec<(String, FieldType)>,
+    /// What a column holds: input, outcome, output, message, name, description, id, conditions or ignore
+    #[arg(long = "column", value_name = "HEADING=ROLE", value_parser = role)]
+    roles: Vec<(String, Role)>,
+    /// The request value that a column tests, where its heading is not that path
+    #[arg(long = "field", value_name = "HEADING=PATH", value_parser = tabular::path)]
+    paths: Vec<(String, String)>,
+    #[command(flatten)]
+    flags: tabular::Flags,
+}
+
+fn outcome(given: &str) -> Result<(String, Outcome), String> {
+    pair(given, |word| grid::outcome(word).map_or_else(|| named(word, &Outcome::ALL, Outcome::name), Ok))
+}
+
+fn kind(given: &str) -> Result<(String, FieldType), String> {
+    pair(given, |word| named(word, &FieldType::ALL, FieldType::name))
+}
+
+fn role(given: &str) -> Result<(String, Role), String> {
+    pair(given, |word| named(word, &Role::ALL, Role::name))
+}
+
+fn named<T: Copy>(word: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
+    let found = all.iter().copied().find(|one| name(*one).eq_ignore_ascii_case(word));
+    found.ok_or_else(|| format!("expected one of {}", all.iter().map(|one| name(*one)).collect::<Vec<_>>().join(", ")))
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let onto = documents::load(args.onto.into_iter().collect())?.pop().map(|old| {
+        old.document.as_policy().cloned().with_context(|| format!("{}: it is not a policy", old.file.display()))
+    });
+    let options = ImportOptions {
+        file: args.flags.options(),
+        roles: args.roles.into_iter().collect(),
+        types: args.types.into_iter().collect(),
+        paths: args.paths.into_iter().collect(),
+        outcomes: args.outcomes.into_iter().collect(),
+        key: args.key,
+        onto: onto.transpose()?,
+        catalog: Vec::new(),
+    };
+    let document = read(&args.file, &options).with_context(|| input::name(&args.file))?;
+    let indented = serde_json::to_string_pretty(&document)? + "\n";
+    let text = if indented.len() <= limits::DOCUMENT_BYTES { indented } else { serde_json::to_string(&document)? };
+    fs::write(&args.out, text).with_context(|| format!("cannot write {}", args.out.display()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read(file: &Path, options: &ImportOptions) -> Result<Document> {
+    let name = file.file_stem().unwrap_or_default().to_string_lossy();
+    let mut preview = import::preview(&tabular::read(file)?, &name, options).map_err(tabular::explain)?;
+    let notes = std::mem::take(&mut preview.notes);
+    let policy = preview.into_policy().map_err(tabular::explain)?;
+    tabular::tell(&notes)?;
+    Ok(Document::Policy(policy))
+}

@@ -1,0 +1,110 @@
+//! What the commands that read tables share: the flags that say how, and the way they ask for one.
+
+use std::fs::File;
+use std::io::{self, Read, Write as _};
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use model::grid::{Comma, DateOrder, Meaning, Point};
+use tables::{Correction, Error, FileOptions, Question};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading a table")]
+pub struct Flags {
+    /// The workbook's sheet, or the DMN file's decision
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The row that holds the headings, or 0 for requests without any
+    #[arg(long, value_name = "ROW")]
+    header_row: Option<usize>,
+    /// What a comma between digits is
+    #[arg(long, value_parser = one_of(&COMMAS))]
+    comma: Option<Meaning>,
+    /// What the point in 1.500 is, in a file with decimal commas
+    #[arg(long, value_parser = one_of(&POINTS))]
+    point: Option<Meaning>,
+    /// How 03/04/2026 is read
+    #[arg(long, value_parser = one_of(&DATES))]
+    dates: Option<Meaning>,
+    /// The zone of times without an offset, such as Europe/Paris
+    #[arg(long)]
+    zone: Option<String>,
+}
+
+type Names = [(&'static str, Meaning)];
+
+const COMMAS: [(&str, Meaning); 3] = [
+    ("thousands", Meaning::Comma(Comma::Thousands)),
+    ("decimal", Meaning::Comma(Comma::Decimal)),
+    ("list", Meaning::Comma(Comma::List)),
+];
+const POINTS: [(&str, Meaning); 2] =
+    [("thousands", Meaning::Point(Point::Thousands)), ("decimal", Meaning::Point(Point::Decimal))];
+const DATES: [(&str, Meaning); 2] =
+    [("day-first", Meaning::Dates(DateOrder::DayFirst)), ("month-first", Meaning::Dates(DateOrder::MonthFirst))];
+
+fn one_of(names: &'static Names) -> impl TypedValueParser<Value = Meaning> {
+    PossibleValuesParser::new(names.iter().map(|(name, _)| name))
+        .try_map(|given| names.iter().find(|(name, _)| *name == given).map(|found| found.1).ok_or("unknown"))
+}
+
+impl Flags {
+    pub fn options(self) -> FileOptions {
+        let mut options = FileOptions { sheet: self.sheet, header_row: self.header_row, ..FileOptions::default() };
+        let meanings = [self.comma, self.point, self.dates].into_iter().flatten().map(Correction::Meaning);
+        meanings.chain(self.zone.map(Correction::Zone)).for_each(|correction| options.correct(correction));
+        options
+    }
+}
+
+/// `NAME=VALUE`. The name may itself hold an equals sign.
+pub fn pair<T>(given: &str, value: impl Fn(&str) -> Result<T, String>) -> Result<(String, T), String> {
+    let (name, given) = given.rsplit_once('=').ok_or("it needs an equals sign")?;
+    Ok((name.into(), value(given)?))
+}
+
+pub fn path(given: &str) -> Result<(String, String), String> {
+    pair(given, |path| Ok(path.into()))
+}
+
+/// The file at `path`, or standard input for `-`. One byte past the limit is enough to refuse it.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(tables::limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn tell(notes: &[String]) -> Result<()> {
+    Ok(notes.iter().try_for_each(|note| writeln!(io::stderr(), "note: {note}"))?)
+}
+
+/// `error`, with the flag for each answer to its questions.
+pub fn explain(error: Error) -> anyhow::Error {
+    let Error::Unanswered(questions) = error else { return error.into() };
+    let asked = questions.iter().map(|Question { text, answers }| {
+        let answers = answers.iter().map(|(said, correction)| format!("\n  for {said}, add {}", flag(correction)));
+        format!("{text}{}", answers.collect::<String>())
+    });
+    anyhow!(asked.collect::<Vec<_>>().join("\n"))
+}
+
+fn flag(correction: &Correction) -> String {
+    let word = |text: String| {
+        let plain = text.chars().all(|c| c.is_alphanumeric() || "=_-".contains(c));
+        if plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    };
+    match correction {
+        Correction::Meaning(meaning) => {
+            let flags: [(_, &Names); 3] = [("comma", &COMMAS), ("point", &POINTS), ("dates", &DATES)];
+            let named = flags.into_iter().find_map(|(flag, names)| {
+                names.iter().find(|(_, found)| found == meaning).map(|(name, _)| format!("--{flag} {name}"))
+            });
+            named.unwrap_or_default()
+        }
+        Correction::Zone(zone) => format!("--zone {zone}, or name another zone such as Europe/Paris"),
+        Correction::Sheet(name) => format!("--sheet {}", word(name.clone())),
+        Correction::Outcome(value, outcome) => format!("--outcome {}", word(format!("{value}={}", outcome.name()))),
+    }
+}
