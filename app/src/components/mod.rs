@@ -12,6 +12,7 @@ mod popover;
 mod remote;
 mod sample;
 mod tabs;
+mod uses;
 mod windowed;
 
 pub use code::{RegoCode, highlighted};
@@ -21,9 +22,10 @@ pub use form::{Bound, Form, FormDialog, NewPassword, SearchBox, Select, TextArea
 pub use icon::{Icon, type_icon};
 pub use notices::{Notices, announce, toast};
 pub use outcome::{OutcomeBadge, outcome_look};
-pub use page::{Ago, Avatar, Empty, Head, Sheet, Time};
+pub use page::{Ago, Avatar, Empty, Head, Sheet, Time, a_few_at_a_time};
 pub use popover::{Menu, MenuItem, Popover};
 pub use remote::{Failure, Loaded, Remote, Task, TaskButton, Waiting, load};
 pub use sample::SampleDialog;
 pub use tabs::{Tab, Tabs};
+pub use uses::{UsesButton, UsesDialog};
 pub use windowed::Windowed;

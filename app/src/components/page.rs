@@ -85,3 +85,19 @@ const EXACT: &str = "%-d %b %Y %H:%M:%S UTC%:z";
 fn local(at: Timestamp, format: &str) -> String {
     at.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
 }
+
+/// The `first` of `count` items, and a button that shows more.
+pub fn a_few_at_a_time(count: usize, first: usize, item: impl Fn(usize) -> AnyView + Send + 'static) -> AnyView {
+    fn list(count: usize, first: usize, item: Box<dyn Fn(usize) -> AnyView + Send>) -> AnyView {
+        let shown = RwSignal::new(first);
+        let more = move || {
+            let left = count.checked_sub(shown.get()).filter(|left| *left > 0)?;
+            let show = move |_| shown.update(|shown| *shown *= 5);
+            let text = format!("Show more ({} left)", sentence::count(left));
+            Some(view! { <button type="button" class="link more" on:click=show>{text}</button> })
+        };
+        let items = move || (0..count.min(shown.get())).map(|place| untrack(|| item(place))).collect_view();
+        (items, more).into_any()
+    }
+    list(count, first, Box::new(item))
+}

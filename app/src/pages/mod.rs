@@ -1,8 +1,28 @@
-//! One module for each page. The editor and import have folders of their own.
+//! The pages, and the parts that only they share. The editor and import have folders of their own.
 
+mod admin;
+mod advisories;
+mod catalog;
+mod changes;
+mod checks;
+mod compare;
+mod discussion;
+mod history;
 mod not_found;
 mod policies;
+mod policy;
+mod queue;
+mod records;
+mod review;
 mod status;
 
+pub use admin::AdminPage;
+pub use advisories::AdvisoriesPage;
+pub use catalog::CatalogPage;
+pub use compare::ComparePage;
 pub use not_found::NotFound;
 pub use policies::PoliciesPage;
+pub use policy::PolicyPage;
+pub use queue::QueuePage;
+pub use records::{AuditPage, DecisionsPage};
+pub use review::ReviewPage;

@@ -15,6 +15,15 @@ pub fn Pages() -> impl IntoView {
     view! {
         <FlatRoutes fallback=NotFound>
             <Route path=path!("/") view=page(|_| Some(PoliciesPage().into_any())) />
+            <Route path=path!("/policies/*key") view=page(|at| Some(view! { <PolicyPage key=param(at, "key")? /> }.into_any())) />
+            <Route path=path!("/compare/:before/:after/*key") view=page(comparison) />
+            <Route path=path!("/reviews") view=page(|_| Some(QueuePage().into_any())) />
+            <Route path=path!("/reviews/:id") view=page(|at| Some(view! { <ReviewPage id=param(at, "id")? /> }.into_any())) />
+            <Route path=path!("/decisions") view=page(|_| Some(DecisionsPage().into_any())) />
+            <Route path=path!("/catalog") view=page(|_| Some(CatalogPage().into_any())) />
+            <Route path=path!("/advisories") view=page(|_| Some(AdvisoriesPage().into_any())) />
+            <Route path=path!("/audit") view=page(|_| Some(AuditPage().into_any())) />
+            <Route path=path!("/admin") view=page(|_| Some(AdminPage().into_any())) />
             <Route path=path!("/setup") view=page(|_| Some(replaced_by("/admin"))) />
         </FlatRoutes>
     }
@@ -34,6 +43,11 @@ fn page(draw: fn(&ParamsMap) -> Option<AnyView>) -> impl Fn() -> AnyView + Clone
 
 fn param<T: FromStr>(params: &ParamsMap, name: &str) -> Option<T> {
     params.get_str(name)?.parse().ok()
+}
+
+fn comparison(at: &ParamsMap) -> Option<AnyView> {
+    let (key, before, after) = (param(at, "key")?, param(at, "before")?, param(at, "after")?);
+    Some(view! { <ComparePage key before after /> }.into_any())
 }
 
 fn replaced_by(path: &'static str) -> AnyView {

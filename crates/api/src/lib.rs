@@ -91,6 +91,8 @@ server_functions! {
     "catalog/save" fn save_fields(fields: Vec<CatalogField>) -> Vec<CatalogField>;
     /// Author. Documents keep their copies. Answers with the whole catalog.
     "catalog/remove" fn remove_field(path: String) -> Vec<CatalogField>;
+    /// The fields and lists that any live document or open change declares.
+    "catalog/declared" fn list_declared() -> Vec<Used>;
     "catalog/usages" fn find_usages(used: Used) -> Vec<Usage>;
     "advisories/get" fn get_advisories() -> Advisories;
     /// Reviewer.

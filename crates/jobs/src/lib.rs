@@ -1,11 +1,13 @@
 //! Work that is too slow for the typing path. The pages send a [`Job`] to a web worker, which runs it here.
 
 mod draft;
+mod rego;
 
 use serde::Serialize;
 use serde::de::{DeserializeOwned, Error};
 
 pub use self::draft::*;
+pub use self::rego::*;
 
 /// What one worker remembers between jobs.
 #[derive(Default)]
@@ -33,4 +35,4 @@ macro_rules! jobs {
     };
 }
 
-jobs!(SetLive, SetDraft, Check, Try);
+jobs!(SetLive, SetDraft, Check, Try, Rego, CompareRego);

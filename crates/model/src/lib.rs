@@ -18,6 +18,7 @@ pub mod limits;
 mod policy;
 mod problem;
 mod reading;
+pub mod redline;
 pub mod request;
 pub mod sample;
 pub mod sentence;

@@ -1,6 +1,8 @@
 //! The field catalog, and where its fields are used. Documents carry their own copies, so nothing here changes a
 //! decision.
 
+use std::collections::BTreeSet;
+
 use model::request::ACTION_NAME;
 use model::{Document, Field, FieldType, Invalid, Lists, Operand, Part, Test, Vocabulary};
 use wire::{ApiError, CatalogField, ChangeId, Event, Result, Role, Usage, Used};
@@ -66,16 +68,34 @@ impl Service {
         Ok(catalog)
     }
 
+    pub async fn list_declared(&self, caller: &Caller) -> Result<Vec<Used>> {
+        let mut declared = BTreeSet::new();
+        self.visit_documents(caller, |document, _| {
+            declared.extend(document.fields().iter().map(|field| Used::Field(field.path.clone())));
+            declared.extend(document.lists().keys().cloned().map(Used::List));
+        })
+        .await?;
+        Ok(declared.into_iter().collect())
+    }
+
     pub async fn find_usages(&self, caller: &Caller, used: Used) -> Result<Vec<Usage>> {
-        let actor = caller.require_person()?;
-        let mut usages: Vec<_> = self.live().documents().filter_map(|document| usage(document, None, &used)).collect();
-        let open = changes::open(&mut *self.store.read().await?, actor).await?;
-        for change in open {
-            let (_, document) = self.change_and_document(actor, change.id).await?;
-            usages.extend(document.and_then(|document| usage(&document, Some(change.id), &used)));
-        }
+        let mut usages = Vec::new();
+        self.visit_documents(caller, |document, change| usages.extend(usage(document, change, &used))).await?;
         usages.sort_by(|a, b| (&a.key, a.change).cmp(&(&b.key, b.change)));
         Ok(usages)
+    }
+
+    /// Each live document, and then that of each open change, with the change's id.
+    async fn visit_documents(&self, caller: &Caller, mut visit: impl FnMut(&Document, Option<ChangeId>)) -> Result<()> {
+        let actor = caller.require_person()?;
+        self.live().documents().for_each(|document| visit(document, None));
+        let open = changes::open(&mut *self.store.read().await?, actor).await?;
+        for change in open {
+            if let (_, Some(document)) = self.change_and_document(actor, change.id).await? {
+                visit(&document, Some(change.id));
+            }
+        }
+        Ok(())
     }
 }
 

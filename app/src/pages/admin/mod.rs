@@ -1,0 +1,143 @@
+//! Accounts, their tokens, and the settings.
+
+mod accounts;
+mod tokens;
+
+use leptos::prelude::*;
+use model::sentence;
+use wire::{Account, AccountAccess, Role, Settings};
+
+use crate::components::*;
+use crate::shell::use_session;
+
+#[derive(Clone)]
+enum Doing {
+    Adding,
+    Roles(Account),
+    Password(Account),
+    Disabling(Account),
+    Tokens(Account),
+}
+
+#[component]
+pub fn AdminPage() -> impl IntoView {
+    let (session, task, doing) = (use_session(), Task::default(), RwSignal::new(None));
+    let (list, settings) = (load(api::list_accounts), load(api::get_settings));
+    let on_close = Callback::new(move |()| doing.set(None));
+    let on_saved = Callback::new(move |message: String| {
+        doing.set(None);
+        toast(message);
+        session.refresh();
+        list.reload();
+    });
+    let dialog = move || {
+        doing.get().map(|now| match now {
+            Doing::Adding => view! { <accounts::AddDialog on_saved on_close /> }.into_any(),
+            Doing::Roles(account) => view! { <accounts::RolesDialog account on_saved on_close /> }.into_any(),
+            Doing::Password(account) => view! { <accounts::PasswordDialog account on_saved on_close /> }.into_any(),
+            Doing::Disabling(account) => view! { <accounts::DisableDialog account on_saved on_close /> }.into_any(),
+            Doing::Tokens(account) => view! { <tokens::TokensDialog account list on_close /> }.into_any(),
+        })
+    };
+    let enable = Callback::new(move |account: Account| {
+        task.run(api::set_disabled(account.id, false), move |()| on_saved.run(format!("{} is enabled", account.name)));
+    });
+    let draw = move |all: Vec<AccountAccess>| {
+        let able = |role| all.iter().filter(|one| !one.account.disabled && one.account.roles.contains(&role)).count();
+        let lacking = [Role::Author, Role::Reviewer, Role::Agent].into_iter().filter(|role| able(*role) == 0);
+        let lacking: Vec<_> = lacking.map(Role::name).collect();
+        let advice = (!lacking.is_empty()).then(|| {
+            let text = "Authors build rules, somebody else reviews them, and an agent asks for decisions.";
+            view! { <p class="note accent"><b>{format!("Add an account for each of: {}. ", lacking.join(", "))}</b>{text}</p> }
+        });
+        let reviewers = able(Role::Reviewer);
+        view! {
+            <div class="heading row"><h2>"Accounts"</h2><span class="count">{all.len()}</span></div>
+            {advice}
+            <Failure task />
+            <table class="listing card">
+                <thead><tr><th>"Name"</th><th>"Roles"</th><th>"Created"</th><th class="figure">"Access"</th></tr></thead>
+                <tbody>{all.into_iter().map(|access| row(access, doing, enable)).collect_view()}</tbody>
+            </table>
+            <div class="heading row"><h2>"Settings"</h2></div>
+            <Loaded from=settings let:now><SettingsForm now reviewers on_saved=move || settings.reload() /></Loaded>
+        }
+    };
+    view! {
+        <Head title="Admin" sub="Who may do what. No role includes another.".into_any()>
+            <button class="btn primary" hidden=!session.has(Role::Admin) on:click=move |_| doing.set(Some(Doing::Adding))>
+                <Icon name="plus" />"Add an account"
+            </button>
+        </Head>
+        <Sheet><Loaded from=list children=draw /></Sheet>
+        {dialog}
+    }
+}
+
+fn row(
+    AccountAccess { account, tokens }: AccountAccess,
+    doing: RwSignal<Option<Doing>>,
+    enable: Callback<Account>,
+) -> AnyView {
+    let kept = StoredValue::new(account.clone());
+    let open = move |what: fn(Account) -> Doing| move || doing.set(Some(what(kept.get_value())));
+    let Account { name, roles, disabled, created_at, .. } = account;
+    let (agent, you) = (roles.contains(&Role::Agent), name == use_session().name());
+    let role =
+        |role: Role| view! { <span class="badge" title=role.description()>{sentence::capitalised(role.name())}</span> };
+    let switch = move || if disabled { enable.run(kept.get_value()) } else { open(Doing::Disabling)() };
+    let tokens = if tokens.is_empty() { "API tokens".into() } else { sentence::counted(tokens.len(), "API token") };
+    view! {
+        <tr>
+            <td>
+                <span class="row">
+                    <Avatar name=name.clone() />
+                    <b>{name.clone()}</b>
+                    {you.then(|| view! { <span class="muted">"(you)"</span> })}
+                    {disabled.then(|| view! { <span class="badge error">"Disabled"</span> })}
+                </span>
+            </td>
+            <td><div class="row wrap">{roles.into_iter().map(role).collect_view()}</div></td>
+            <td class="muted"><Ago at=created_at /></td>
+            <td>
+                <div class="buttons">
+                    <button class="btn small" on:click=move |_| open(Doing::Tokens)()><Icon name="key" />{tokens}</button>
+                    <Menu label=format!("Actions for {name}")>
+                        <MenuItem icon="role" label="Change roles" disabled=agent on_choose=open(Doing::Roles) />
+                        <MenuItem icon="key" label="Set a new password" disabled=agent on_choose=open(Doing::Password) />
+                        <MenuItem icon="toggle" label=if disabled { "Enable" } else { "Disable" } on_choose=switch />
+                    </Menu>
+                </div>
+            </td>
+        </tr>
+    }
+    .into_any()
+}
+
+#[component]
+fn SettingsForm(now: Settings, reviewers: usize, #[prop(into)] on_saved: Callback<()>) -> impl IntoView {
+    let (task, needed) = (Task::default(), RwSignal::new(now.approvals_needed.to_string()));
+    let saved = move |()| {
+        toast("The settings are saved");
+        on_saved.run(());
+    };
+    let submit = move || match needed.read().trim().parse() {
+        Ok(approvals_needed @ 1..) => task.run(api::save_settings(Settings { approvals_needed }), saved),
+        _ => task.fail("The number of approvals is a whole number, and at least 1."),
+    };
+    let short = (now.approvals_needed > reviewers).then(|| {
+        let text = format!("With {}, no change can be approved.", sentence::counted(reviewers, "reviewer"));
+        view! { <p class="note ask item"><Icon name="warn" class="warn" /><span>{text}</span></p> }
+    });
+    let hint = "Each is from a different reviewer who had no hand in the change.";
+    view! {
+        <div class="card settings">
+            <Form on_submit=submit>
+                <TextBox label="Approvals that a change needs" hint value=needed />
+                {short}
+                <Failure task />
+                <div><TaskButton task label="Save settings" /></div>
+            </Form>
+        </div>
+    }
+}

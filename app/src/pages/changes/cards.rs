@@ -1,0 +1,135 @@
+//! The cards of a policy: its scope, each rule, and what happens otherwise.
+
+use analysis::{Finding, Severity};
+use leptos::prelude::*;
+use model::redline::{Mark, Pair, Redline, RuleChange};
+use model::{Condition, Part, sentence};
+
+use super::{Subject, blocks};
+use crate::components::{Icon, OutcomeBadge};
+use crate::pages::discussion::{CommentButton, Thread};
+
+pub fn mark_class(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Added => "added",
+        Mark::Removed => "removed",
+        Mark::Same | Mark::Edited => "",
+    }
+}
+
+fn edited_badge(mark: Mark) -> AnyView {
+    blocks::mark_badge(if mark == Mark::Edited { mark } else { Mark::Same })
+}
+
+pub fn scope(redline: &Redline) -> AnyView {
+    let scope = redline.policy.as_ref().map(|policy| &policy.scope);
+    let said = match scope.whole() == Pair::same(&Condition::ALWAYS) {
+        true => view! { <h3>"Applies to every request"</h3> }.into_any(),
+        false => view! { <h3>"Applies when"</h3>{blocks::when("", scope, redline.vocabulary())} }.into_any(),
+    };
+    view! { <div class="card rule line row wrap">{said}{edited_badge(scope.mark())}</div> }.into_any()
+}
+
+pub fn otherwise(redline: &Redline) -> AnyView {
+    const ABSTAINS: &str = "leave it to the other policies";
+    let otherwise = redline.policy.as_ref().map(|policy| policy.otherwise.as_ref());
+    let (mark, whole) = (otherwise.mark(), otherwise.whole());
+    let then = whole.and_then(|then| then);
+    view! {
+        <div class="card rule line row wrap">
+            <h3>"Otherwise"</h3>
+            {blocks::outcome(then.and_then(|then| then.outcome))}
+            {blocks::words(whole.and_then(|then| then.is_none().then(|| ABSTAINS.into())))}
+            {blocks::extras(then)}
+            {edited_badge(mark)}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
+    let (redline, rule) = (subject.redline(), change.rule.as_ref().whole());
+    let name = match rule.map(|rule| &rule.name).mark() {
+        Mark::Same => Pair::same(rule.after.map_or("", |rule| rule.name()).to_owned()),
+        _ => rule.map(|rule| rule.name().to_owned()),
+    };
+    let description = rule.and_then(|rule| rule.description.clone());
+    let description = description.as_ref().latest().is_some().then(|| blocks::words(description));
+    let moved = change.number.before.filter(|_| change.moved).map(|old| {
+        let icon = if Some(old) > change.number.after { "up" } else { "lower" };
+        view! { <span class="badge accent"><Icon name=icon />{format!("Moved from {old}")}</span> }
+    });
+    // A removed rule's id may have passed to another rule, whose comments and findings are not about this one.
+    let taken = || redline.policy.after.as_ref().is_some_and(|policy| policy.rule_index(change.id()).is_some());
+    let id = (change.mark != Mark::Removed || !taken()).then(|| change.id().to_owned());
+    let findings = id.clone().map(|id| move || finding_badges(subject, &Part::Rule(id.clone())));
+    let pinned = subject.discussion.zip(id);
+    let number = change.number.latest().unwrap_or_default();
+    let button = pinned.clone().map(|(discussion, rule)| view! { <CommentButton discussion rule number /> });
+    let thread = pinned.map(|(discussion, rule)| view! { <Thread discussion rule /> });
+    let fields =
+        if change.mark == Mark::Removed { Pair { after: None, ..redline.vocabulary() } } else { redline.vocabulary() };
+    view! {
+        <article class=format!("card rule {}", mark_class(change.mark))>
+            <header class="row wrap">
+                <span class="num">{number}</span>
+                <h3>{blocks::words(name)}</h3>
+                {blocks::mark_badge(change.mark)}
+                {moved}
+                {findings}
+                {button}
+            </header>
+            {description.map(|description| view! { <p class="about muted">{description}</p> })}
+            <div class="sentence">
+                {blocks::when("When", rule.map(|rule| &rule.when), fields)}
+                <span class="row">"then"{blocks::outcome(rule.and_then(|rule| rule.then.outcome))}</span>
+            </div>
+            {blocks::extras(rule.map(|rule| &rule.then))}
+            {thread}
+        </article>
+    }
+    .into_any()
+}
+
+fn finding_badges(subject: Subject, part: &Part) -> AnyView {
+    let report = subject.report.read();
+    let here = |finding: &&Finding| finding.part == *part && subject.is_about(&finding.document);
+    let findings: Vec<_> = report.iter().flat_map(|report| &report.findings).filter(here).collect();
+    let badge = |(severity, class, icon): (Severity, &str, &'static str)| {
+        let titles = findings.iter().filter(|finding| finding.severity == severity).map(|finding| &*finding.title);
+        let titles = Some(titles.collect::<Vec<_>>()).filter(|titles| !titles.is_empty())?;
+        let text = sentence::counted(titles.len(), severity.name());
+        Some(view! { <span class=format!("badge {class}") title=titles.join(" ")><Icon name=icon />{text}</span> })
+    };
+    [(Severity::Error, "error", "error"), (Severity::Warning, "ask", "warn")].map(badge).into_any()
+}
+
+/// One unchanged rule in a line, or several folded together.
+pub fn folded(redline: &Redline, run: &[RuleChange], unfold: Callback<()>) -> AnyView {
+    let number = |change: &RuleChange| change.number.after.unwrap_or_default();
+    let face = match run {
+        [only @ RuleChange { rule: Pair { after: Some(rule), .. }, .. }] => {
+            let when = sentence::condition(&rule.when, redline.vocabulary().after.unwrap_or_default());
+            view! {
+                <span class="num">{number(only)}</span>
+                <b class="clip">{rule.name().to_owned()}</b>
+                <span class="muted clip grow">"When "{when}</span>
+                <span class="row then">
+                    <span>"then"</span>{rule.then.outcome.map(|outcome| view! { <OutcomeBadge outcome /> })}
+                </span>
+            }
+            .into_any()
+        }
+        _ => {
+            let [first, last] = [run.first(), run.last()].map(|end| sentence::count(end.map_or(0, number)));
+            let between = if run.len() == 2 { "and" } else { "to" };
+            view! {
+                <Icon name="down" class="muted" />
+                <span class="muted">{format!("Rules {first} {between} {last} are unchanged")}</span>
+                <span class="link end">"Show"</span>
+            }
+            .into_any()
+        }
+    };
+    view! { <button type="button" class="card folded row" on:click=move |_| unfold.run(())>{face}</button> }.into_any()
+}

@@ -1,0 +1,83 @@
+//! What a policy promises.
+
+use analysis::Proof;
+use leptos::prelude::*;
+use model::redline::{GuaranteeChange, Mark, Pair};
+use model::{Condition, Guarantee, sentence};
+
+use super::{Subject, blocks, cards};
+use crate::components::{Empty, Icon};
+
+/// The guarantees that may promise less than before. Nothing comes above this in a review.
+#[component]
+pub fn GuaranteeAlert(subject: Subject) -> impl IntoView {
+    let redline = subject.redline();
+    let weakened: Vec<_> = redline.guarantees.iter().filter(|change| change.may_weaken()).collect();
+    let removed = weakened.iter().filter(|change| change.guarantee.after.is_none()).count();
+    let said =
+        [(removed, "removed"), (weakened.len() - removed, "changed")].into_iter().filter(|(count, _)| *count > 0);
+    let said: Vec<_> = said.map(|(count, verb)| format!("{} {verb}", sentence::counted(count, "guarantee"))).collect();
+    let cards = weakened.into_iter().map(|change| card(subject, change)).collect_view();
+    (!said.is_empty()).then(|| {
+        view! {
+            <section class="card weakened stack">
+                <header class="row wrap">
+                    <Icon name="shield" class="bad" />
+                    <h2>{sentence::series(&said, "and")}</h2>
+                    <small class="end">"Guarantees also bind every later change, to any policy."</small>
+                </header>
+                {cards}
+            </section>
+        }
+    })
+}
+
+#[component]
+pub fn GuaranteesTab(subject: Subject) -> impl IntoView {
+    let text = "A guarantee, such as “more than 200,000 is never approved”, is proved again at every change. \
+                Authors add them in a draft.";
+    match &subject.redline().guarantees[..] {
+        [] => view! { <Empty icon="shield" title="No guarantees" text /> }.into_any(),
+        changes => changes.iter().map(|change| card(subject, change)).collect_view().into_any(),
+    }
+}
+
+fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChange) -> AnyView {
+    let (redline, mark, whole) = (subject.redline(), guarantee.mark(), guarantee.as_ref().whole());
+    let promise = |one: &Guarantee| sentence::guarantee(&Guarantee { when: Condition::ALWAYS, ..one.clone() }, &[]);
+    let description = whole.and_then(|guarantee| guarantee.description.clone());
+    let description = description.as_ref().latest().is_some().then(|| blocks::words(description));
+    let through =
+        (!through.is_empty()).then(|| format!("It reads {}, which changed.", sentence::series(through, "and")));
+    let id = guarantee.after.as_ref().map(|guarantee| guarantee.id.clone());
+    let proof = move || {
+        let report = subject.report.read();
+        let mut results = report.iter().flat_map(|report| &report.guarantees);
+        let result = results.find(|result| Some(&result.id) == id.as_ref() && subject.is_about(&result.document))?;
+        let (class, icon, text) = match result.status {
+            Proof::Proved => ("badge end ok", "shield", "Proved"),
+            Proof::Broken => ("badge end error", "error", "Broken"),
+            Proof::NotProven => ("badge end ask", "warn", "Not proved"),
+        };
+        Some(view! { <span class=class><Icon name=icon />{text}</span> })
+    };
+    let fields =
+        if mark == Mark::Removed { Pair { after: None, ..redline.vocabulary() } } else { redline.vocabulary() };
+    view! {
+        <article class=format!("card rule promise {}", cards::mark_class(mark))>
+            <header class="row wrap">
+                <Icon name="shield" class="muted" />
+                <h3>{blocks::words(whole.map(|guarantee| guarantee.name.clone().unwrap_or_else(|| promise(guarantee))))}</h3>
+                {blocks::mark_badge(mark)}
+                {proof}
+            </header>
+            {description.map(|description| view! { <p class="about muted">{description}</p> })}
+            <div class="sentence">
+                {blocks::when("When", whole.map(|guarantee| &guarantee.when), fields)}
+                <b>{blocks::words(whole.map(promise))}</b>
+            </div>
+            {through.map(|through| view! { <p class="about"><b>{through}</b></p> })}
+        </article>
+    }
+    .into_any()
+}

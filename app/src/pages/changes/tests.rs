@@ -1,0 +1,53 @@
+//! A policy's saved tests, the changed ones first.
+
+use leptos::prelude::*;
+use model::redline::Mark;
+use model::sentence;
+
+use super::{Subject, blocks, cards, long_list};
+use crate::components::{Empty, Icon};
+
+#[component]
+pub fn TestsTab(subject: Subject) -> impl IntoView {
+    let redline = subject.redline();
+    if redline.tests.is_empty() {
+        let text = "In a draft, an author tries a request and saves it as a test. Tests run again at every change.";
+        return view! { <Empty icon="play" title="No tests" text /> }.into_any();
+    }
+    let mut order: Vec<_> = (0..redline.tests.len()).collect();
+    order.sort_by_key(|&place| redline.tests[place].0.mark() == Mark::Same);
+    view! { <div class="cards">{long_list(order.len(), 72.0, move |row| card(subject, order[row]))}</div> }.into_any()
+}
+
+fn card(subject: Subject, place: usize) -> AnyView {
+    let redline = subject.redline();
+    let (test, places) = &redline.tests[place];
+    let (mark, whole, index) = (test.mark(), test.as_ref().whole(), places.after);
+    let request = test.as_ref().zip(redline.vocabulary()).whole();
+    let request = request.map(|(test, fields)| sentence::capitalised(&sentence::request(&test.input, fields)));
+    let unseen = request.mark() == Mark::Same && whole.map(|test| &test.input).mark() == Mark::Edited;
+    let result = move || {
+        let report = subject.report.read();
+        let mut results = report.iter().flat_map(|report| &report.tests);
+        let result = results.find(|result| Some(result.index) == index && subject.is_about(&result.document))?;
+        let (class, icon, text) = match result.passed {
+            true => ("badge end ok", "check", "Passes".into()),
+            false => ("badge end error", "x", format!("Fails: it is {}", result.got.decision.participle())),
+        };
+        Some(view! { <span class=class><Icon name=icon />{text}</span> })
+    };
+    view! {
+        <article class=format!("card rule test {}", cards::mark_class(mark))>
+            <header class="row wrap">
+                <h3>{blocks::words(whole.map(|test| test.name.clone()))}</h3>
+                {blocks::mark_badge(mark)}
+                {result}
+            </header>
+            <div class="sentence">
+                <p>{blocks::words(request)}{unseen.then_some(". Values that this policy does not read have changed.")}</p>
+                <span class="row">"expects"{blocks::outcome(whole.map(|test| test.expect))}</span>
+            </div>
+        </article>
+    }
+    .into_any()
+}

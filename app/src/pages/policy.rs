@@ -1,0 +1,157 @@
+//! One policy: what is live, what is under way, and what was.
+
+use std::sync::Arc;
+
+use analysis::Report;
+use leptos::prelude::*;
+use model::redline::Pair;
+use model::{Document, FieldType, Key, Policy, sentence};
+use wire::{ApiError, ChangeInfo, DocumentInfo, DocumentPage, DraftSource, Role};
+
+use super::changes::{Facet, GuaranteesTab, RegoTab, RulesTab, Subject, TestsTab, Viewing, VocabularyTab};
+use super::checks::Checks;
+use super::history::{History, UndoButton, use_drafting};
+use super::policies::live_badge;
+use super::status::{StatusBadge, change_link, change_title};
+use crate::components::*;
+use crate::shell::{links, set_title, use_session};
+use crate::worker::Worker;
+
+#[component]
+pub fn PolicyPage(key: Key) -> impl IntoView {
+    set_title(key.as_str());
+    let page = load(move || api::get_document(key.clone()));
+    let draw = move |DocumentPage { info, live, history, may_undo }| {
+        let task = Task::default();
+        let (main, checks) = match &live {
+            Some(document) => {
+                let subject = Subject::new(Pair::same(document), Viewing::default());
+                (facets(subject, &info), live_checks(subject, document.clone()))
+            }
+            None => (not_live(&info), ().into_any()),
+        };
+        let undo = history.first().cloned().filter(|_| may_undo.is_ok());
+        let undo = undo.map(|version| view! { <UndoButton version on_undone=move || page.reload() /> }.into_any());
+        view! {
+            {head(&info, live.as_ref().and_then(Document::as_policy), task)}
+            <div class="work reading">
+                <div class="main stack" tabindex="0"><Failure task />{main}</div>
+                <aside class="panel" aria-label="Changes, history and checks">
+                    {open_changes(&info.changes)}
+                    <History versions=history>{undo}</History>
+                    {checks}
+                </aside>
+            </div>
+        }
+    };
+    view! { <Loaded from=page children=draw /> }
+}
+
+fn head(info: &DocumentInfo, live: Option<&Policy>, task: Task) -> AnyView {
+    let instant = |text: &String| sentence::value(&text.as_str().into(), FieldType::Datetime);
+    let facts = [
+        Some(info.key.to_string()),
+        live.map(|policy| format!("Priority {}", policy.priority)),
+        live.and_then(|policy| Some(format!("Valid from {}", instant(policy.valid_from.as_ref()?)))),
+        live.and_then(|policy| Some(format!("Valid until {}", instant(policy.valid_until.as_ref()?)))),
+    ];
+    let sub = facts.into_iter().flatten().map(|fact| view! { <span>{fact}</span> }).collect_view().into_any();
+
+    let (start, key) = (use_drafting(task), StoredValue::new(info.key.clone()));
+    let edit = move || start.run(DraftSource::Live(key.get_value()));
+    let retire = move || start.run(DraftSource::Retirement(key.get_value()));
+    let draft = info.changes.iter().find(|change| change.status.is_draft() && !change.retires).map(|change| change.id);
+    let buttons = use_session().has(Role::Author).then(|| {
+        let first = match draft {
+            Some(id) => {
+                view! { <a class="btn primary" href=links::draft(id)><Icon name="edit" />"Continue the draft"</a> }
+                    .into_any()
+            }
+            None => live
+                .map(|_| view! { <TaskButton task label="Edit" icon="edit" class="primary" on_press=edit /> })
+                .into_any(),
+        };
+        let more = live.map(|_| {
+            view! {
+                <Menu label="More actions">
+                    {draft.map(|_| view! { <MenuItem icon="plus" label="Start another draft" on_choose=edit /> })}
+                    <MenuItem icon="trash" label="Propose to retire it" on_choose=retire />
+                </Menu>
+            }
+        });
+        (first, more).into_any()
+    });
+    view! { <Head title=info.name.clone() badges=live_badge(info) sub>{buttons}</Head> }.into_any()
+}
+
+fn facets(subject: Subject, info: &DocumentInfo) -> AnyView {
+    let (redline, current) = (subject.redline(), subject.viewing.facet);
+    let [rules, guarantees, tests] = [redline.rules.len(), redline.guarantees.len(), redline.tests.len()]
+        .map(|count| view! { <span class="count">{sentence::count(count)}</span> });
+    let facet = move || match current.get() {
+        Facet::Rules => view! { <RulesTab subject /> }.into_any(),
+        Facet::Guarantees => view! { <GuaranteesTab subject /> }.into_any(),
+        Facet::Tests => view! { <TestsTab subject /> }.into_any(),
+        Facet::Vocabulary => view! { <VocabularyTab subject /> }.into_any(),
+        Facet::Rego => view! { <RegoTab subject /> }.into_any(),
+    };
+    view! {
+        <section class="summary stack">
+            <h2 class="unseen">"The live version"</h2>
+            {info.description.clone().map(|text| view! { <p class="purpose">{text}</p> })}
+            <Tabs label="Show">
+                <Tab current value=Facet::Rules>"Rules"{rules}</Tab>
+                <Tab current value=Facet::Guarantees>"Guarantees"{guarantees}</Tab>
+                <Tab current value=Facet::Tests>"Tests"{tests}</Tab>
+                <Tab current value=Facet::Vocabulary>"Fields and lists"</Tab>
+                <Tab current value=Facet::Rego>"Rego"</Tab>
+            </Tabs>
+            {facet}
+        </section>
+    }
+    .into_any()
+}
+
+fn not_live(info: &DocumentInfo) -> AnyView {
+    let (title, text) = match info.latest {
+        Some(_) => ("This policy is retired", "It decides nothing. An author can restore any version as a draft."),
+        None => ("Not live yet", "It decides nothing until a draft has been approved and published."),
+    };
+    view! { <Empty icon="history" title text /> }.into_any()
+}
+
+/// Runs the checks in this browser, so that "Proved" is said of the live set as it is now.
+fn live_checks(subject: Subject, document: Document) -> AnyView {
+    let (worker, document) = (Worker::default(), Arc::new(document));
+    let report = load(move || {
+        let document = document.clone();
+        async move {
+            let (documents, advisories) = futures::try_join!(api::list_live_documents(), api::get_advisories())?;
+            let live = worker.run(&jobs::SetLive { documents, advisories });
+            let draft = worker.run(&jobs::SetDraft(document));
+            let check = worker.run(&jobs::Check(jiff::Timestamp::now()));
+            futures::try_join!(live, draft, check).map(|(_, _, report)| report).map_err(ApiError::invalid)
+        }
+    });
+    let draw = move |report: Option<Report>| {
+        subject.report.set(report.clone());
+        report.map(|report| view! { <Checks subject report blocking=Vec::new() caption="Among all live policies" /> })
+    };
+    view! { <Loaded from=report children=draw /> }.into_any()
+}
+
+fn open_changes(changes: &[ChangeInfo]) -> AnyView {
+    let row = |change: &ChangeInfo| {
+        view! {
+            <div class="item version">
+                <div class="grow">
+                    <a href=change_link(change)>{change_title(change)}</a>
+                    <small>{format!("Saved by {} ", change.saved_by)}<Ago at=change.saved_at /></small>
+                </div>
+                <StatusBadge status=change.status />
+            </div>
+        }
+    };
+    let rows = changes.iter().map(row).collect_view();
+    (!changes.is_empty()).then(|| view! { <section><h2>"Open changes"</h2>{rows}</section> }).into_any()
+}

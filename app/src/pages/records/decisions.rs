@@ -1,0 +1,127 @@
+//! What was decided lately.
+
+use leptos::prelude::*;
+use model::redline::Pair;
+use model::request::{self, ACTION_NAME};
+use model::{Decision, Field, FieldType, sentence};
+use serde_json::Value;
+use wire::{CatalogField, DecisionId, LoggedDecision, Page};
+
+use crate::components::*;
+use crate::pages::changes::{decided_by, properties};
+use crate::shell::links;
+
+#[component]
+pub fn DecisionsPage() -> impl IntoView {
+    let (decisions, opened) = (load(|| api::list_decisions(None)), RwSignal::new(None));
+    let draw = move |page: Page<LoggedDecision, DecisionId>| {
+        if page.items.is_empty() {
+            let text = "They appear here once a program asks for one. An admin gives it an agent account and a token.";
+            return view! { <Empty icon="bolt" title="No decisions yet" text /> }.into_any();
+        }
+        view! {
+            <table class="listing card">
+                <thead><tr><th>"Action"</th><th>"Decision"</th><th>"Why"</th><th>"When"</th></tr></thead>
+                <tbody>{page.items.into_iter().map(|logged| row(logged, opened)).collect_view()}</tbody>
+            </table>
+        }
+        .into_any()
+    };
+    view! {
+        <Head title="Decisions" sub="Each is recorded before it is answered.".into_any()>
+            <button class="btn" on:click=move |_| decisions.reload()><Icon name="redo" />"Refresh"</button>
+        </Head>
+        <Sheet><Loaded from=decisions children=draw />{super::older(decisions, api::list_decisions)}</Sheet>
+        {move || opened.get().map(|logged| view! { <Details logged on_close=move || opened.set(None) /> })}
+    }
+}
+
+fn action(logged: &LoggedDecision) -> String {
+    match (request::get(&logged.request, ACTION_NAME), logged.answer.candidates.len(), logged.answer.steps.len()) {
+        (Some(name), ..) => sentence::value(name, FieldType::Text),
+        (_, 0, 0) => "No action named".into(),
+        (_, 0, steps) => format!("A plan of {}", sentence::counted(steps, "step")),
+        (_, candidates, _) => sentence::counted(candidates, "candidate action"),
+    }
+}
+
+fn why(decision: &Decision) -> String {
+    sentence::capitalised(&decided_by(decision, None))
+}
+
+fn row(logged: LoggedDecision, opened: RwSignal<Option<LoggedDecision>>) -> AnyView {
+    let (action, agent, at, decision) =
+        (action(&logged), logged.agent.clone(), logged.now, logged.answer.decision.clone());
+    view! {
+        <tr>
+            <td class="main">
+                <button class="title clip" on:click=move |_| opened.set(Some(logged.clone()))>{action}</button>
+                <small>"Asked by "{agent}</small>
+            </td>
+            <td><OutcomeBadge outcome=decision.decision /></td>
+            <td>{why(&decision)}</td>
+            <td class="tight muted"><Time at /></td>
+        </tr>
+    }
+    .into_any()
+}
+
+#[component]
+fn Details(logged: LoggedDecision, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
+    let (title, catalog) = (action(&logged), load(api::list_fields));
+    let LoggedDecision { answer, decision_id, revision, now, request, .. } = logged;
+    let json = serde_json::to_string_pretty(&request).unwrap_or_default();
+    let values = move |catalog: Vec<CatalogField>| {
+        let fields: Vec<_> = catalog.into_iter().map(|entry| entry.field).collect();
+        let mut said = Vec::new();
+        request.iter().for_each(|(key, value)| describe(key.clone(), value, &fields, &mut said));
+        view! { <div class="facts">{properties(said)}</div> }
+    };
+    let verdict = |number: Option<usize>, decision: &Decision| {
+        let outputs = decision.outputs.iter().map(|(name, value)| sentence::output(name, value));
+        let extras: Vec<_> = decision.message.iter().cloned().chain(outputs).collect();
+        view! {
+            <div class="row">
+                {number.map(|number| view! { <span class="num">{number}</span> })}
+                <OutcomeBadge outcome=decision.decision />
+                <p class="grow">{why(decision)}" "<small>{extras.join(" · ")}</small></p>
+            </div>
+        }
+    };
+    let parts = answer.candidates.iter().chain(&answer.steps).zip(1..);
+    let parts = parts.map(|(decision, number)| verdict(Some(number), decision)).collect_view();
+    let (overall, key) = (verdict(None, &answer.decision), answer.decision.policy_id.clone());
+    let policy = key.map(|key| view! { <a class="link" href=links::policy(&key)>"Open the policy"</a> });
+    view! {
+        <Dialog title on_close wide=true>
+            <div class="stack">
+                {overall}
+                {parts}
+                <h3>"Request"</h3>
+                <Loaded from=catalog children=values />
+                <details><summary>"Show as JSON"</summary><pre class="note"><code>{json}</code></pre></details>
+                <small class="row wrap">
+                    <Time at=now />
+                    <span class="grow">{format!("· Revision {revision} · Decision {decision_id}")}</span>
+                    {policy}
+                </small>
+            </div>
+        </Dialog>
+    }
+}
+
+/// Adds each single value inside `value` to `said`, under its label if it has one.
+fn describe(path: String, value: &Value, fields: &[Field], said: &mut Vec<(String, Pair<String>)>) {
+    match value {
+        Value::Object(entries) => {
+            entries.iter().for_each(|(key, value)| describe(format!("{path}.{key}"), value, fields, said));
+        }
+        Value::Array(items) if items.iter().any(Value::is_object) => {
+            items.iter().zip(1..).for_each(|(item, number)| describe(format!("{path} {number}"), item, fields, said));
+        }
+        _ => {
+            let kind = Field::find(fields, &path).map_or(FieldType::Text, |field| field.kind);
+            said.push((sentence::label(&path, fields), Pair::same(sentence::value(value, kind))));
+        }
+    }
+}

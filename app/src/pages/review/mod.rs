@@ -1,0 +1,172 @@
+//! One change, as its reviewer sees it.
+
+mod actions;
+mod approvals;
+
+use leptos::prelude::*;
+use model::redline::Pair;
+use wire::{ApiError, AuditEntry, ChangeId, ChangeInfo, Review, Status};
+
+use self::actions::Steps;
+use super::changes::{Edits, GuaranteeAlert, Impact, Subject, Viewing};
+use super::checks::Checks;
+use super::discussion::{Conversation, Discussion};
+use super::history::History;
+use super::status::{StatusBadge, change_title};
+use crate::components::{Ago, Head, Icon, Loaded, Task, load};
+use crate::shell::{links, set_title};
+
+#[component]
+pub fn ReviewPage(id: ChangeId) -> impl IntoView {
+    set_title(&format!("Change {id}"));
+    let review = load(move || api::get_review(id));
+    let (viewing, discussion, task) = (Viewing::default(), Discussion::new(id), Task::default());
+    let steps = Steps { id, task, reload: Callback::new(move |()| review.reload()) };
+    // Somebody else was quicker, so what is on the screen is no longer so.
+    Effect::new(move || {
+        if matches!(task.error(), Some(ApiError::Conflict { .. } | ApiError::Blocked { .. })) {
+            review.reload();
+        }
+    });
+    let draw = move |review: Review| {
+        discussion.set(review.comments.clone(), review.may.comment.is_ok());
+        let mut subject = Subject::new(Pair { before: review.before.as_ref(), after: review.after.as_ref() }, viewing);
+        subject.discussion = Some(discussion);
+        subject.report.set(review.assessment.as_ref().map(|assessment| assessment.report.clone()));
+        view! {
+            {head(&review)}
+            <div class="work reading">
+                <div class="main stack" tabindex="0">
+                    <div class="summary stack">
+                        <GuaranteeAlert subject />
+                        {notices(&review)}
+                        {impact(&review, subject)}
+                    </div>
+                    <Edits subject />
+                </div>
+                <aside class="panel" aria-label="Checks, approvals and history">
+                    {checks(&review, subject)}
+                    {approvals::approvals(&review, steps)}
+                    <Conversation subject discussion />
+                    <History versions=review.history />
+                    {activity(review.activity)}
+                </aside>
+            </div>
+        }
+    };
+    view! { <Loaded from=review children=draw /> }
+}
+
+/// The version that the change became, or else the one that it would follow.
+fn version(review: &Review) -> Option<&wire::VersionInfo> {
+    let became = review.history.iter().find(|version| version.change == Some(review.change.id));
+    became.or(review.history.first())
+}
+
+fn head(review: &Review) -> AnyView {
+    let change = &review.change;
+    let (verb, by, at) = match (&change.sent_by, change.sent_at) {
+        (Some(by), Some(at)) if !change.status.is_draft() => ("Sent", by, at),
+        _ => ("Saved", &change.saved_by, change.saved_at),
+    };
+    let place = match version(review) {
+        Some(version) if change.status == Status::Published => Some(format!("Published as v{}", version.number)),
+        _ if change.status == Status::Discarded => None,
+        Some(live) if !live.retired => {
+            Some(format!("{} live v{}", if change.retires { "Retires" } else { "Replaces" }, live.number))
+        }
+        Some(_) => Some("Brings a retired policy back".into()),
+        None => Some("A new policy".into()),
+    };
+    let sub = view! {
+        <a class="link" href=links::policy(&change.key)>{change.name.clone()}</a>
+        <span>{format!("{verb} by {by} ")}<Ago at /></span>
+        {place.map(|place| view! { <span>{place}</span> })}
+    };
+    let badge = view! { <span class="badge">{format!("Change {}", change.id)}</span> };
+    let stepper = stepper(change);
+    view! { <Head title=change_title(change) badges=badge.into_any() sub=sub.into_any()>{stepper}</Head> }.into_any()
+}
+
+fn stepper(change: &ChangeInfo) -> AnyView {
+    let now = match change.status {
+        Status::Draft | Status::ChangesRequested => 0,
+        Status::InReview => 1,
+        Status::Approved => 2,
+        Status::Published => 3,
+        status @ Status::Discarded => return view! { <StatusBadge status /> }.into_any(),
+    };
+    let step = |(place, name): (usize, &'static str)| {
+        let sign = match place < now {
+            true => view! { <span class="num accent"><Icon name="check" /></span> }.into_any(),
+            false => view! { <span class="num">{place + 1}</span> }.into_any(),
+        };
+        view! { <li aria-current=(place == now).then_some("step")>{sign}{name}</li> }
+    };
+    let names = ["Draft", "In review", "Approved", if change.retires { "Retired" } else { "Live" }];
+    view! { <ol class="stepper row" aria-label="Progress">{names.into_iter().enumerate().map(step).collect_view()}</ol> }
+        .into_any()
+}
+
+/// What keeps the change from going straight on.
+fn notices(review: &Review) -> AnyView {
+    let Review { change, approvals, problems, .. } = review;
+    let lapsed = change.status == Status::InReview && approvals.iter().any(|approval| !approval.counts);
+    let notices = [
+        (
+            change.stale && change.status.is_open(),
+            "Out of date.",
+            "Another version of this policy was published since this change began. An author must bring it up to \
+             date and send it again."
+                .into(),
+        ),
+        (
+            lapsed && !change.stale,
+            "This needs approving again.",
+            "An approval no longer counts: the live policies have changed what is listed below, or the reviewer's \
+             account has lost its access."
+                .into(),
+        ),
+        (
+            change.status == Status::ChangesRequested,
+            "Changes were requested.",
+            "The comments say why. An author edits the draft and sends it again.".into(),
+        ),
+        (
+            !problems.is_empty(),
+            "This draft is not finished,",
+            format!("so it cannot be checked yet: {}.", model::Invalid(problems.clone())),
+        ),
+    ];
+    let notice = |(applies, title, text): (bool, &'static str, String)| {
+        applies.then(|| view! { <p class="note ask item"><Icon name="warn" class="warn" /><span><b>{title}</b>" "{text}</span></p> })
+    };
+    notices.map(notice).into_any()
+}
+
+fn impact(review: &Review, subject: Subject) -> AnyView {
+    let (title, caption) = match review.change.status {
+        Status::Published => ("What is decided differently", "Compared with what was live when it was published"),
+        _ => ("What will be decided differently", "Compared with what is live now, across all policies"),
+    };
+    let diff = review.assessment.as_ref().map(|assessment| assessment.diff.clone());
+    diff.map(|diff| view! { <Impact subject diff title caption=caption.into() /> }).into_any()
+}
+
+fn checks(review: &Review, subject: Subject) -> AnyView {
+    let Some(wire::Assessment { report, blocking, .. }) = review.assessment.clone() else { return ().into_any() };
+    let caption = match review.change.status {
+        Status::Published => "When it was published",
+        _ if blocking.is_empty() => "Nothing blocks this change",
+        _ => "This change is blocked",
+    };
+    view! { <Checks subject report blocking caption /> }.into_any()
+}
+
+fn activity(entries: Vec<AuditEntry>) -> AnyView {
+    let entry = |entry: AuditEntry| {
+        view! { <li><small>{format!("{} {} ", entry.actor, entry.event.phrase())}<Ago at=entry.at /></small></li> }
+    };
+    let entries = entries.into_iter().map(entry).collect_view();
+    view! { <section><details><summary>"Activity"</summary><ol>{entries}</ol></details></section> }.into_any()
+}

@@ -1,0 +1,48 @@
+//! The properties of policies and fields, in words.
+
+use serde_json::Value;
+
+use super::{Mark, Pair, RuleChange};
+use crate::{Field, FieldType, Policy, sentence};
+
+/// A property's name, and its value on each side that has one.
+pub type Setting = (&'static str, Pair<String>);
+
+pub(super) fn policy_settings(policy: Pair<&Policy>, rules: &[RuleChange]) -> Vec<Setting> {
+    let instant = |text: &Option<String>| Some(sentence::value(&text.as_deref()?.into(), FieldType::Datetime));
+    let priority = |policy: &Policy| match policy.priority {
+        Policy::MANDATORY => format!("{} (mandatory)", policy.priority),
+        priority => priority.to_string(),
+    };
+    let renamed = rules.iter().filter(|change| change.rule.as_ref().map(|rule| &rule.id).mark() == Mark::Edited);
+    let renamed = Some(renamed.count()).filter(|count| *count > 0);
+    let renamed = renamed.map(|count| format!("new for {}", sentence::counted(count, "rule")));
+    differing([
+        ("Name", policy.and_then(|policy| policy.name.clone())),
+        ("Description", policy.and_then(|policy| policy.description.clone())),
+        ("Priority", policy.map(priority)),
+        ("Valid from", policy.and_then(|policy| instant(&policy.valid_from))),
+        ("Valid until", policy.and_then(|policy| instant(&policy.valid_until))),
+        ("Rule ids", Pair { before: None, after: renamed }),
+    ])
+}
+
+/// The properties in which the sides differ. For a field with one side, those are all that it has.
+pub fn field_settings(field: Pair<&Field>) -> Vec<Setting> {
+    let texts = |texts: &[String]| sentence::value(&Value::from(texts), FieldType::Text);
+    let bound = |bound: &Option<serde_json::Number>| bound.as_ref()?.as_f64().map(sentence::number);
+    differing([
+        ("Label", field.and_then(|field| field.label.clone())),
+        ("Type", field.map(|field| field.kind.label().into())),
+        ("Values", field.and_then(|field| field.values.as_deref().map(texts))),
+        ("Suggestions", field.and_then(|field| (!field.suggestions.is_empty()).then(|| texts(&field.suggestions)))),
+        ("Letter case", field.and_then(|field| field.ignore_case.then(|| "ignored".into()))),
+        ("Lowest", field.and_then(|field| bound(&field.min))),
+        ("Highest", field.and_then(|field| bound(&field.max))),
+        ("When missing", field.and_then(|field| Some(sentence::value(field.if_missing.as_ref()?, field.kind)))),
+    ])
+}
+
+fn differing(settings: impl IntoIterator<Item = Setting>) -> Vec<Setting> {
+    settings.into_iter().filter(|(_, value)| value.mark() != Mark::Same).collect()
+}
