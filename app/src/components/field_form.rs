@@ -11,12 +11,11 @@ use super::{Bound, FormDialog, Select, Task, TextArea, TextBox, Tick};
 pub fn FieldForm(entry: RwSignal<FieldEntry>, #[prop(optional)] fixed_path: bool) -> impl IntoView {
     let text = move |part: fn(&mut FieldEntry) -> &mut String| Bound::part(entry, part);
     let kind = Memo::new(move |_| entry.read().kind);
-    let options = move || {
-        match kind.get() {
+    let options = move || match kind.get() {
         FieldType::Integer | FieldType::Number => view! {
             <div class="pair">
-                <TextBox label="Lowest value" value=text(|entry| &mut entry.min) optional=true placeholder="No limit" />
-                <TextBox label="Highest value" value=text(|entry| &mut entry.max) optional=true placeholder="No limit" />
+                <TextBox label="Lowest value" value=text(|entry| &mut entry.min) optional=true placeholder="None" />
+                <TextBox label="Highest value" value=text(|entry| &mut entry.max) optional=true placeholder="None" />
             </div>
         }
         .into_any(),
@@ -32,7 +31,6 @@ pub fn FieldForm(entry: RwSignal<FieldEntry>, #[prop(optional)] fixed_path: bool
             .into_any()
         }
         FieldType::Boolean | FieldType::Date | FieldType::Datetime => ().into_any(),
-    }
     };
 
     let assumes = Memo::new(move |_| entry.read().if_missing.is_some());
@@ -111,7 +109,7 @@ pub fn FieldDialog(
     view! {
         <FormDialog title action task on_submit=submit on_close>
             <FieldForm entry fixed_path=editing />
-            <TextBox label="Group" value=group optional=true placeholder="Transaction" hint="Its heading in the palette." />
+            <TextBox label="Group" value=group optional=true hint="Its heading in the palette, such as User." />
             {editing.then(|| view! { <p class="note">{copies}</p> })}
         </FormDialog>
     }

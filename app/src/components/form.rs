@@ -190,9 +190,10 @@ pub fn Tick(
     #[prop(into)] value: Bound<bool>,
     #[prop(optional, into)] hint: Option<String>,
 ) -> impl IntoView {
+    let change = move |event| value.set.run(event_target_checked(&event));
     view! {
         <label class="tick item">
-            <input type="checkbox" prop:checked=value.get on:change=move |event| value.set.run(event_target_checked(&event)) />
+            <input type="checkbox" prop:checked=value.get on:change=change />
             <span>{label}" "{hint.map(|hint| view! { <small>{hint}</small> })}</span>
         </label>
     }

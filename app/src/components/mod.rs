@@ -22,7 +22,7 @@ pub use form::{Bound, Form, FormDialog, NewPassword, SearchBox, Select, TextArea
 pub use icon::{Icon, type_icon};
 pub use notices::{Notices, announce, toast};
 pub use outcome::{OutcomeBadge, outcome_look};
-pub use page::{Ago, Avatar, Empty, Head, Sheet, Time, a_few_at_a_time};
+pub use page::{Ago, Avatar, Empty, Head, Sheet, Time, Warning, a_few_at_a_time};
 pub use popover::{Menu, MenuItem, Popover};
 pub use remote::{Failure, Loaded, Remote, Task, TaskButton, Waiting, load};
 pub use sample::SampleDialog;

@@ -56,8 +56,14 @@ pub fn Empty(
 }
 
 #[component]
+pub fn Warning(children: Children) -> impl IntoView {
+    view! { <p class="note ask item"><Icon name="warn" class="warn" /><span>{children()}</span></p> }
+}
+
+#[component]
 pub fn Avatar(#[prop(into)] name: String) -> impl IntoView {
-    view! { <span class="avatar" aria-hidden="true">{sentence::capitalised(&name).chars().take(2).collect::<String>()}</span> }
+    let letters: String = sentence::capitalised(&name).chars().take(2).collect();
+    view! { <span class="avatar" aria-hidden="true">{letters}</span> }
 }
 
 /// "2 hours ago" or "on 14 May 2026", with the exact time as its tooltip.

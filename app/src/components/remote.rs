@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wire::{ApiError, Result};
 
-use super::Icon;
+use super::{Empty, Icon};
 use crate::shell::{SignedIn, use_session};
 
 /// What is left to do with an answer.
@@ -119,7 +119,8 @@ pub fn TaskButton(
 pub fn Failure(task: Task) -> impl IntoView {
     move || {
         task.error().map(|error| {
-            view! { <p class="note error item" role="alert"><Icon name="error" class="bad" /><span>{said(&error)}</span></p> }
+            let text = said(&error);
+            view! { <p class="note error item" role="alert"><Icon name="error" class="bad" /><span>{text}</span></p> }
         })
     }
 }
@@ -193,16 +194,14 @@ where
 fn progress(task: Task, again: Trigger, draw: Box<dyn Fn() -> Option<AnyView> + Send>) -> AnyView {
     let failed = move || {
         task.error().map(|error| {
+            let home = || view! { <a class="btn" href="/">"Go to the policies"</a> }.into_any();
+            let retry = || view! { <button class="btn" on:click=move |_| again.notify()>"Try again"</button> };
             let (title, way_out) = match error {
-                ApiError::NotFound { .. } => ("Not found", None),
-                ApiError::Forbidden { .. } => ("Not open to your account", None),
-                _ => ("This could not be loaded", Some("Try again")),
+                ApiError::NotFound { .. } => ("Not found", home()),
+                ApiError::Forbidden { .. } => ("Not open to your account", home()),
+                _ => ("This could not be loaded", retry().into_any()),
             };
-            let way_out = match way_out {
-                Some(label) => view! { <button class="btn" on:click=move |_| again.notify()>{label}</button> }.into_any(),
-                None => view! { <a class="btn" href="/">"Go to the policies"</a> }.into_any(),
-            };
-            view! { <div role="alert"><super::Empty icon="error" title text=said(&error)>{way_out}</super::Empty></div> }
+            view! { <div role="alert"><Empty icon="error" title text=said(&error)>{way_out}</Empty></div> }
         })
     };
     let waiting = move || move || task.error().is_none().then(|| view! { <Waiting /> });

@@ -97,7 +97,7 @@ fn Confirm(
         <FormDialog title="Confirm the fields found" action task on_submit=submit on_close wide=true>
             <p class="muted">{intro}</p>
             <ul class="found">{rows}</ul>
-            {(!remarks.is_empty()).then(|| view! { <ul class="note">{remarks.into_iter().map(remark).collect_view()}</ul> })}
+            <ul class="note" hidden=remarks.is_empty()>{remarks.iter().cloned().map(remark).collect_view()}</ul>
         </FormDialog>
     }
 }

@@ -41,8 +41,8 @@ pub fn Checks(subject: Subject, report: Report, blocking: Vec<Finding>, caption:
         view! { <p class="item"><Icon name="approve" class="good" /><span>"No errors or warnings"</span></p> }
     });
     let notes = (!notes.is_empty()).then(|| {
-        let summary = sentence::counted(notes.len(), "note");
-        view! { <details><summary>{summary}</summary><div class="stack">{findings(subject, notes, false)}</div></details> }
+        let (summary, notes) = (sentence::counted(notes.len(), "note"), findings(subject, notes, false));
+        view! { <details><summary>{summary}</summary><div class="stack">{notes}</div></details> }
     });
     view! {
         <section class="checks">

@@ -28,7 +28,11 @@ pub fn ComparePage(key: Key, before: u32, after: u32) -> impl IntoView {
         view! {
             <Head title=format!("Compare v{before} with v{after}") sub=sub.into_any()>
                 <div class="versions row">
-                    <Select label="From" options=options.clone() value=Bound::new(move || before, move |from| open(from, after)) />
+                    <Select
+                        label="From"
+                        options=options.clone()
+                        value=Bound::new(move || before, move |from| open(from, after))
+                    />
                     <Icon name="right" class="muted" />
                     <Select label="To" options value=Bound::new(move || after, move |to| open(before, to)) />
                 </div>

@@ -122,7 +122,8 @@ pub fn Conversation(subject: Subject, discussion: Discussion) -> impl IntoView {
 fn comment_row(discussion: Discussion, task: Task, comment: Comment, remark: Option<&'static str>) -> AnyView {
     let Comment { id, author, at, rule, text, resolved } = comment;
     let reply = rule.filter(|_| remark.is_none() && !resolved).map(|rule| {
-        view! { <button type="button" class="link" on:click=move |_| discussion.write_at(Some(rule.clone()))>"Reply"</button> }
+        let reply = move |_| discussion.write_at(Some(rule.clone()));
+        view! { <button type="button" class="link" on:click=reply>"Reply"</button> }
     });
     view! {
         <div class="remark" class:resolved=resolved>

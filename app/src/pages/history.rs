@@ -89,7 +89,13 @@ pub fn UndoButton(version: VersionInfo, #[prop(into)] on_undone: Callback<()>) -
             });
         };
         view! {
-            <FormDialog title=format!("Undo v{number}") action="Undo now" task on_submit=submit on_close=move || open.set(false)>
+            <FormDialog
+                title=format!("Undo v{number}")
+                action="Undo now"
+                task
+                on_submit=submit
+                on_close=move || open.set(false)
+            >
                 <p>{format!("This takes back “{summary}”. {effect} The checks must still pass.")}</p>
                 {preview}
                 <TextArea label="Reason" hint="It goes into the history and the audit trail." value=reason first=true />

@@ -47,6 +47,7 @@ fn group(title: &'static str, changes: &[ChangeInfo], needed: usize) -> AnyView 
 fn row(change: &ChangeInfo, needed: usize) -> AnyView {
     let sent = change.sent_by.as_ref().zip(change.sent_at).filter(|_| !change.status.is_draft());
     let (by, at) = sent.unwrap_or((&change.saved_by, change.saved_at));
+    let stale = change.stale && change.status.is_open();
     let approvals = (change.status == Status::InReview).then(|| format!("{} of {needed} approvals", change.approvals));
     view! {
         <tr>
@@ -58,7 +59,7 @@ fn row(change: &ChangeInfo, needed: usize) -> AnyView {
             <td>
                 <div class="row wrap">
                     <StatusBadge status=change.status />
-                    {(change.stale && change.status.is_open()).then(|| view! { <span class="badge ask">"Out of date"</span> })}
+                    {stale.then(|| view! { <span class="badge ask">"Out of date"</span> })}
                     <small>{approvals.filter(|_| needed > 1)}</small>
                 </div>
             </td>

@@ -15,10 +15,10 @@ pub fn Pages() -> impl IntoView {
     view! {
         <FlatRoutes fallback=NotFound>
             <Route path=path!("/") view=page(|_| Some(PoliciesPage().into_any())) />
-            <Route path=path!("/policies/*key") view=page(|at| Some(view! { <PolicyPage key=param(at, "key")? /> }.into_any())) />
+            <Route path=path!("/policies/*key") view=page(policy) />
             <Route path=path!("/compare/:before/:after/*key") view=page(comparison) />
             <Route path=path!("/reviews") view=page(|_| Some(QueuePage().into_any())) />
-            <Route path=path!("/reviews/:id") view=page(|at| Some(view! { <ReviewPage id=param(at, "id")? /> }.into_any())) />
+            <Route path=path!("/reviews/:id") view=page(review) />
             <Route path=path!("/decisions") view=page(|_| Some(DecisionsPage().into_any())) />
             <Route path=path!("/catalog") view=page(|_| Some(CatalogPage().into_any())) />
             <Route path=path!("/advisories") view=page(|_| Some(AdvisoriesPage().into_any())) />
@@ -43,6 +43,14 @@ fn page(draw: fn(&ParamsMap) -> Option<AnyView>) -> impl Fn() -> AnyView + Clone
 
 fn param<T: FromStr>(params: &ParamsMap, name: &str) -> Option<T> {
     params.get_str(name)?.parse().ok()
+}
+
+fn policy(at: &ParamsMap) -> Option<AnyView> {
+    param(at, "key").map(|key| view! { <PolicyPage key /> }.into_any())
+}
+
+fn review(at: &ParamsMap) -> Option<AnyView> {
+    param(at, "id").map(|id| view! { <ReviewPage id /> }.into_any())
 }
 
 fn comparison(at: &ParamsMap) -> Option<AnyView> {

@@ -75,7 +75,7 @@ pub fn DisableDialog(account: Account, on_saved: Callback<String>, on_close: Cal
     let submit = move || task.run(api::set_disabled(id, true), saved);
     view! {
         <FormDialog title=format!("Disable {}?", account.name) action="Disable account" task on_submit=submit on_close>
-            <p>"Its sign-ins and API tokens stop working at once, and its approvals of open changes no longer count."</p>
+            <p>"Its sign-ins and tokens stop working at once, and its approvals of open changes no longer count."</p>
         </FormDialog>
     }
 }

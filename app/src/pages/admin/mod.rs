@@ -48,7 +48,8 @@ pub fn AdminPage() -> impl IntoView {
         let lacking: Vec<_> = lacking.map(Role::name).collect();
         let advice = (!lacking.is_empty()).then(|| {
             let text = "Authors build rules, somebody else reviews them, and an agent asks for decisions.";
-            view! { <p class="note accent"><b>{format!("Add an account for each of: {}. ", lacking.join(", "))}</b>{text}</p> }
+            let step = format!("No account is {} yet. ", sentence::series(&lacking, "or"));
+            view! { <p class="note accent"><b>{step}</b>{text}</p> }
         });
         let reviewers = able(Role::Reviewer);
         view! {
@@ -56,16 +57,19 @@ pub fn AdminPage() -> impl IntoView {
             {advice}
             <Failure task />
             <table class="listing card">
-                <thead><tr><th>"Name"</th><th>"Roles"</th><th>"Created"</th><th class="figure">"Access"</th></tr></thead>
+                <thead>
+                    <tr><th>"Name"</th><th>"Roles"</th><th>"Created"</th><th class="figure">"Access"</th></tr>
+                </thead>
                 <tbody>{all.into_iter().map(|access| row(access, doing, enable)).collect_view()}</tbody>
             </table>
             <div class="heading row"><h2>"Settings"</h2></div>
             <Loaded from=settings let:now><SettingsForm now reviewers on_saved=move || settings.reload() /></Loaded>
         }
     };
+    let add = move |_| doing.set(Some(Doing::Adding));
     view! {
         <Head title="Admin" sub="Who may do what. No role includes another.".into_any()>
-            <button class="btn primary" hidden=!session.has(Role::Admin) on:click=move |_| doing.set(Some(Doing::Adding))>
+            <button class="btn primary" hidden=!session.has(Role::Admin) on:click=add>
                 <Icon name="plus" />"Add an account"
             </button>
         </Head>
@@ -101,10 +105,12 @@ fn row(
             <td class="muted"><Ago at=created_at /></td>
             <td>
                 <div class="buttons">
-                    <button class="btn small" on:click=move |_| open(Doing::Tokens)()><Icon name="key" />{tokens}</button>
+                    <button class="btn small" on:click=move |_| open(Doing::Tokens)()>
+                        <Icon name="key" />{tokens}
+                    </button>
                     <Menu label=format!("Actions for {name}")>
                         <MenuItem icon="role" label="Change roles" disabled=agent on_choose=open(Doing::Roles) />
-                        <MenuItem icon="key" label="Set a new password" disabled=agent on_choose=open(Doing::Password) />
+                        <MenuItem icon="key" label="Set a password" disabled=agent on_choose=open(Doing::Password) />
                         <MenuItem icon="toggle" label=if disabled { "Enable" } else { "Disable" } on_choose=switch />
                     </Menu>
                 </div>
@@ -127,7 +133,7 @@ fn SettingsForm(now: Settings, reviewers: usize, #[prop(into)] on_saved: Callbac
     };
     let short = (now.approvals_needed > reviewers).then(|| {
         let text = format!("With {}, no change can be approved.", sentence::counted(reviewers, "reviewer"));
-        view! { <p class="note ask item"><Icon name="warn" class="warn" /><span>{text}</span></p> }
+        view! { <Warning>{text}</Warning> }
     });
     let hint = "Each is from a different reviewer who had no hand in the change.";
     view! {

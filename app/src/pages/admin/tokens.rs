@@ -57,7 +57,13 @@ fn TokenRow(token: Token, #[prop(into)] on_revoked: Callback<()>) -> impl IntoVi
         <li class="stack">
             <div class="row">
                 <p class="grow"><b>{token.label}</b><small>" created "<Ago at=token.created_at /></small></p>
-                <button type="button" class="btn small" class:danger=asked on:click=press on:blur=move |_| _ = asked.try_set(false)>
+                <button
+                    type="button"
+                    class="btn small"
+                    class:danger=asked
+                    on:click=press
+                    on:blur=move |_| _ = asked.try_set(false)
+                >
                     {move || if asked.get() { "Revoke for good" } else { "Revoke" }}
                 </button>
             </div>

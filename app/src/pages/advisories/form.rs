@@ -124,22 +124,19 @@ pub fn AdvisoryDialog(
     let about_fields = move || {
         let detail = match kind.get() {
             Kind::Otherwise => return None,
-            Kind::Below => view! { <TextBox label="Limit" value=text(|at| &mut at.limit) placeholder="18" /> }.into_any(),
-            Kind::Value => {
-                view! { <TextBox label="Words in the value" value=text(|at| &mut at.words) placeholder="delete, erase" /> }
-                    .into_any()
-            }
+            Kind::Below => view! { <TextBox label="Limit" value=text(|at| &mut at.limit) /> }.into_any(),
+            Kind::Value => view! { <TextBox label="Words in the value" value=text(|at| &mut at.words) /> }.into_any(),
             Kind::Depends | Kind::Unlimited | Kind::Highest => ().into_any(),
         };
         let hint = "Any of these in its label or path, with commas between.";
         let types = FieldType::ALL.map(|kind| member(boxes, kind.label(), kind, |at| &mut at.entry.matches.types));
         Some(view! {
             <div class="pair">
-                <TextBox label="Words that name the field" hint value=text(|at| &mut at.fields) placeholder="age, years" />
+                <TextBox label="Words that name the field" hint value=text(|at| &mut at.fields) />
                 <TextBox label="Unless it has one of these" value=text(|at| &mut at.unless) optional=true />
             </div>
             {detail}
-            <fieldset class="ticks inline"><legend>"Only fields of these types, if any is ticked"</legend>{types}</fieldset>
+            <fieldset class="ticks inline"><legend>"Only these types, if any is ticked"</legend>{types}</fieldset>
         })
     };
     let outcomes =
@@ -164,14 +161,14 @@ pub fn AdvisoryDialog(
     let kinds = KINDS.map(|(kind, words)| (kind, words.to_owned())).to_vec();
     view! {
         <FormDialog title action="Save advisory" task on_submit=submit on_close wide=true>
-            <TextBox label="Title" value=text(|at| &mut at.entry.title) placeholder="This rule singles out…" first=true />
+            <TextBox label="Title" value=text(|at| &mut at.entry.title) placeholder="This rule…" first=true />
             <div class="pair">
                 <TextArea label="Why it matters" rows=2 value=text(|at| &mut at.entry.why) />
                 <TextArea label="Suggested step" rows=2 value=text(|at| &mut at.entry.step) />
             </div>
             <Select label="Shown on" options=kinds value=Bound::part(boxes, |at| &mut at.kind) />
             {about_fields}
-            <fieldset class="ticks inline"><legend>"Only with these outcomes, if any is ticked"</legend>{outcomes}</fieldset>
+            <fieldset class="ticks inline"><legend>"Only these outcomes, if any is ticked"</legend>{outcomes}</fieldset>
             <div class="pair">
                 <Select label="One-click fix" options=fixes value=Bound::part(boxes, |at| &mut at.fix_outcome) />
                 <div><Loaded from=templates children=template /></div>

@@ -145,7 +145,7 @@ fn RemoveDialog(entry: Advisory, on_saved: Callback<Advisories>, on_close: Callb
     };
     view! {
         <FormDialog title="Remove this advisory?" action="Remove advisory" task on_submit=submit on_close>
-            <p>{format!("“{}” cannot be brought back. To silence it for a while, switch it off instead.", entry.title)}</p>
+            <p>{format!("“{}” cannot be brought back. To silence it for now, switch it off.", entry.title)}</p>
         </FormDialog>
     }
 }

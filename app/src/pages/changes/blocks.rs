@@ -41,7 +41,8 @@ pub fn mark_badge(mark: Mark) -> AnyView {
 pub fn when(lead: &'static str, condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
     let blocks = counterparts(condition.whole().map(Condition::line)).into_iter().enumerate().map(|(place, member)| {
         let word = if place == 0 { lead } else { "and" };
-        view! { <span class="row"><span class="lead" hidden=word.is_empty()>{word}</span>{block(member, fields)}</span> }
+        let word = (!word.is_empty()).then(|| view! { <span class="lead">{word}</span> });
+        view! { <span class="row">{word}{block(member, fields)}</span> }
     });
     view! { <div class="when">{blocks.collect_view()}</div> }.into_any()
 }

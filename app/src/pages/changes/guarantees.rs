@@ -45,6 +45,7 @@ pub fn GuaranteesTab(subject: Subject) -> impl IntoView {
 fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChange) -> AnyView {
     let (redline, mark, whole) = (subject.redline(), guarantee.mark(), guarantee.as_ref().whole());
     let promise = |one: &Guarantee| sentence::guarantee(&Guarantee { when: Condition::ALWAYS, ..one.clone() }, &[]);
+    let name = whole.map(|guarantee| guarantee.name.clone().unwrap_or_else(|| promise(guarantee)));
     let description = whole.and_then(|guarantee| guarantee.description.clone());
     let description = description.as_ref().latest().is_some().then(|| blocks::words(description));
     let through =
@@ -67,7 +68,7 @@ fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChan
         <article class=format!("card rule promise {}", cards::mark_class(mark))>
             <header class="row wrap">
                 <Icon name="shield" class="muted" />
-                <h3>{blocks::words(whole.map(|guarantee| guarantee.name.clone().unwrap_or_else(|| promise(guarantee))))}</h3>
+                <h3>{blocks::words(name)}</h3>
                 {blocks::mark_badge(mark)}
                 {proof}
             </header>

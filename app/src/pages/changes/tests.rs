@@ -44,7 +44,7 @@ fn card(subject: Subject, place: usize) -> AnyView {
                 {result}
             </header>
             <div class="sentence">
-                <p>{blocks::words(request)}{unseen.then_some(". Values that this policy does not read have changed.")}</p>
+                <p>{blocks::words(request)}{unseen.then_some(". A value that is not shown has changed.")}</p>
                 <span class="row">"expects"{blocks::outcome(whole.map(|test| test.expect))}</span>
             </div>
         </article>

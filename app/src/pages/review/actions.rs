@@ -104,7 +104,7 @@ fn ask(
         }
         Asking::Clashes(parts) => {
             return view! {
-                <Dialog title="Both versions edited the same parts" on_close=move || done.run("The draft is up to date")>
+                <Dialog title="Both edited the same parts" on_close=move || done.run("The draft is up to date")>
                     <p>
                         {format!("This draft's edit was kept for {}. ", sentence::series(&parts, "and"))}
                         "Check that it still makes sense before you send it again."

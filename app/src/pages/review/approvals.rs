@@ -11,7 +11,9 @@ pub fn approvals(review: &Review, steps: Steps) -> AnyView {
     let (me, status) = (use_session().name(), review.change.status);
     let person = |name: &String, standing: AnyView| {
         let you = (*name == me).then(|| view! { <span class="muted">" (you)"</span> });
-        view! { <div class="row"><Avatar name=name.clone() /><span class="clip">{name.clone()}{you}</span>{standing}</div> }
+        view! {
+            <div class="row"><Avatar name=name.clone() /><span class="clip">{name.clone()}{you}</span>{standing}</div>
+        }
     };
     let badge = |class: &str, icon, text: &'static str| {
         view! { <span class=format!("badge end {class}")><Icon name=icon />{text}</span> }.into_any()
@@ -30,7 +32,7 @@ pub fn approvals(review: &Review, steps: Steps) -> AnyView {
         <section class="approvals">
             <div class="row">
                 <h2>"Approvals"</h2>
-                {status.is_open().then(|| view! { <small class="end">{format!("{given} of {} needed", review.approvals_needed)}</small> })}
+                <small class="end">{status.is_open().then(|| format!("{given} of {}", review.approvals_needed))}</small>
             </div>
             {review.approvals.iter().map(approved).collect_view()}
             {awaited.then(|| person(&me, badge("", "clock", "Waiting")))}

@@ -13,7 +13,7 @@ use super::checks::Checks;
 use super::discussion::{Conversation, Discussion};
 use super::history::History;
 use super::status::{StatusBadge, change_title};
-use crate::components::{Ago, Head, Icon, Loaded, Task, load};
+use crate::components::{Ago, Head, Icon, Loaded, Task, Warning, load};
 use crate::shell::{links, set_title};
 
 #[component]
@@ -104,8 +104,8 @@ fn stepper(change: &ChangeInfo) -> AnyView {
         view! { <li aria-current=(place == now).then_some("step")>{sign}{name}</li> }
     };
     let names = ["Draft", "In review", "Approved", if change.retires { "Retired" } else { "Live" }];
-    view! { <ol class="stepper row" aria-label="Progress">{names.into_iter().enumerate().map(step).collect_view()}</ol> }
-        .into_any()
+    let steps = names.into_iter().enumerate().map(step).collect_view();
+    view! { <ol class="stepper row" aria-label="Progress">{steps}</ol> }.into_any()
 }
 
 /// What keeps the change from going straight on.
@@ -139,7 +139,7 @@ fn notices(review: &Review) -> AnyView {
         ),
     ];
     let notice = |(applies, title, text): (bool, &'static str, String)| {
-        applies.then(|| view! { <p class="note ask item"><Icon name="warn" class="warn" /><span><b>{title}</b>" "{text}</span></p> })
+        applies.then(|| view! { <Warning><b>{title}</b>" "{text}</Warning> })
     };
     notices.map(notice).into_any()
 }

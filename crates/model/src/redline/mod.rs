@@ -160,14 +160,14 @@ impl Redline {
 
     /// "1 edited, 1 added, 2 unchanged".
     pub fn tally(&self) -> String {
-        let kinds: [(_, &dyn Fn(&RuleChange) -> bool); 5] = [
-            ("edited", &|rule| rule.mark == Mark::Edited),
-            ("added", &|rule| rule.mark == Mark::Added),
-            ("removed", &|rule| rule.mark == Mark::Removed),
-            ("moved", &|rule| rule.moved),
-            ("unchanged", &|rule| !rule.is_changed()),
+        let count = |is: fn(&RuleChange) -> bool| self.rules.iter().filter(|rule| is(rule)).count();
+        let counts = [
+            (count(|rule| rule.mark == Mark::Edited), "edited"),
+            (count(|rule| rule.mark == Mark::Added), "added"),
+            (count(|rule| rule.mark == Mark::Removed), "removed"),
+            (count(|rule| rule.moved), "moved"),
+            (count(|rule| !rule.is_changed()), "unchanged"),
         ];
-        let counts = kinds.map(|(word, is)| (self.rules.iter().filter(|rule| is(rule)).count(), word));
         let said = counts.iter().filter(|(count, _)| *count > 0);
         said.map(|(count, word)| format!("{} {word}", crate::sentence::count(*count))).collect::<Vec<_>>().join(", ")
     }
