@@ -79,6 +79,7 @@ fn build_wasm(root: &Path, out: &Path, assets: &Path, release: bool) -> Result<(
             .out_name(name)
             .web(true)?
             .typescript(false)
+            .omit_default_module_path(false)
             .demangle(false)
             .remove_name_section(true)
             .generate(assets)?;

@@ -3,7 +3,9 @@
 #![recursion_limit = "256"]
 
 pub mod browser;
+mod canvas;
 pub mod components;
+mod editor;
 mod pages;
 pub mod shell;
 pub mod worker;

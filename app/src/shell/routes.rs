@@ -8,6 +8,7 @@ use leptos_router::hooks::use_params_map;
 use leptos_router::params::ParamsMap;
 use leptos_router::{NavigateOptions, path};
 
+use crate::editor::{EditorPage, NewPolicyPage};
 use crate::pages::*;
 
 #[component]
@@ -24,6 +25,8 @@ pub fn Pages() -> impl IntoView {
             <Route path=path!("/advisories") view=page(|_| Some(AdvisoriesPage().into_any())) />
             <Route path=path!("/audit") view=page(|_| Some(AuditPage().into_any())) />
             <Route path=path!("/admin") view=page(|_| Some(AdminPage().into_any())) />
+            <Route path=path!("/new") view=page(|_| Some(NewPolicyPage().into_any())) />
+            <Route path=path!("/drafts/:id") view=page(|at| Some(view! { <EditorPage id=param(at, "id")? /> }.into_any())) />
             <Route path=path!("/setup") view=page(|_| Some(replaced_by("/admin"))) />
         </FlatRoutes>
     }

@@ -30,7 +30,7 @@ impl Bench {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SetLive {
     pub documents: Vec<Document>,
     pub advisories: Advisories,
@@ -65,14 +65,30 @@ impl Job for SetDraft {
 #[derive(Serialize, Deserialize)]
 pub struct Check(pub Timestamp);
 
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Checked {
+    /// With only the first few hundred findings of each severity, so that taking it in never holds up the page.
+    pub report: Report,
+    /// How many findings there are in all, and how many of them stop a review.
+    pub findings: usize,
+    pub blockers: usize,
+}
+
 impl Job for Check {
     const NAME: &str = "check";
-    type Reply = Option<Report>;
+    type Reply = Option<Checked>;
 
     fn run(self, desk: &mut Desk) -> Self::Reply {
+        const KEPT: usize = 200;
         let Bench { live, advisories, policy } = &desk.draft;
         let policy = policy.as_ref()?;
-        Some(analysis::check_change(live, &policy.source.key, Some(policy), advisories.as_ref()?, self.0))
+        let mut report = analysis::check_change(live, &policy.source.key, Some(policy), advisories.as_ref()?, self.0);
+        let (findings, blockers, mut seen) = (report.findings.len(), report.blockers().count(), [0; 3]);
+        report.findings.retain(|finding| {
+            seen[finding.severity as usize] += 1;
+            seen[finding.severity as usize] <= KEPT
+        });
+        Some(Checked { report, findings, blockers })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod history;
 mod rules;
+mod table;
 mod test;
 mod tree;
 
@@ -12,6 +13,7 @@ use serde_json::Value;
 
 pub use self::history::History;
 pub use self::rules::fresh_name;
+pub use self::table::Column;
 pub use self::tree::{Group, Member, Side, Spot};
 use crate::{Condition, Document, Field, Guarantee, Lists, NOW, Operand, Outcome, Part, Policy, Rule, TestCase, Then};
 

@@ -3,7 +3,7 @@
 use model::{Document, DocumentError, Key, json, limits};
 use wire::{ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Role, Saved, Sent, Status};
 
-use super::{comments, get, merge};
+use super::{comments, get};
 use crate::access::Write;
 use crate::documents::latest;
 use crate::store::Json;
@@ -154,7 +154,7 @@ impl Service {
             (None, Some(_)) => Ok((Content::retiring(key, name), Vec::new())),
             (Some(mine), None) => Ok((Content::new(&mine)?, vec!["the whole document, which was retired".into()])),
             (Some(mine), Some(theirs)) => {
-                let (document, clashes) = merge::documents(base.as_ref(), &mine, &theirs)?;
+                let (document, clashes) = model::merge(base.as_ref(), &mine, &theirs).map_err(crate::fault)?;
                 Ok((Content::new(&document)?, clashes))
             }
         });

@@ -3,7 +3,6 @@
 mod comments;
 mod drafts;
 mod gate;
-mod merge;
 mod publish;
 mod review;
 

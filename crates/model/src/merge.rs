@@ -5,11 +5,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use model::Document;
 use serde_json::{Map, Value};
-use wire::Result;
 
-use crate::fault;
+use crate::{Document, DocumentError};
 
 /// The keys that identify an item in an array. The first that it has counts.
 const IDENTIFIERS: [&str; 3] = ["id", "path", "name"];
@@ -23,8 +21,12 @@ struct Sides<'a> {
 }
 
 /// The merged document, and the parts that both sides edited differently. In those, `mine` stays.
-pub fn documents(base: Option<&Document>, mine: &Document, theirs: &Document) -> Result<(Document, Vec<String>)> {
-    let json = |document| serde_json::to_value(document).map_err(fault);
+pub fn merge(
+    base: Option<&Document>,
+    mine: &Document,
+    theirs: &Document,
+) -> Result<(Document, Vec<String>), DocumentError> {
+    let json = |document| serde_json::to_value(document);
     let (base, mine, theirs) = (base.map(json).transpose()?, json(mine)?, json(theirs)?);
     let sides = Sides { base: base.as_ref(), mine: Some(&mine), theirs: Some(&theirs) };
     let mut clashes = Vec::new();
@@ -35,7 +37,7 @@ pub fn documents(base: Option<&Document>, mine: &Document, theirs: &Document) ->
         })),
         None => part.by_item(key, &mut clashes),
     });
-    Ok((merged.try_into().map_err(fault)?, clashes))
+    Ok((merged.try_into()?, clashes))
 }
 
 impl<'a> Sides<'a> {

@@ -1,0 +1,69 @@
+//! The searchable column of blocks.
+
+use leptos::prelude::*;
+
+use super::{Block, Drag, Shelf};
+use crate::components::Icon;
+
+/// A shelf shows this many blocks until it is opened or searched.
+const SHOWN: usize = 4;
+
+#[component]
+pub fn Palette(#[prop(into)] shelves: Signal<Vec<Shelf>>, children: Children) -> impl IntoView {
+    let search = RwSignal::new(String::new());
+    let found = move || {
+        let shelves = Shelf::search(shelves.get(), &search.read());
+        if shelves.is_empty() {
+            return view! { <p class="muted">"No block matches. Add the field that you need below."</p> }.into_any();
+        }
+        let folded = search.read().trim().is_empty();
+        shelves.into_iter().map(|shelf| shelf_view(shelf, folded)).collect_view().into_any()
+    };
+    view! {
+        <aside class="palette" aria-label="Blocks">
+            <label class="input">
+                <Icon name="search" />
+                <input type="search" placeholder="Search blocks" aria-label="Search blocks" bind:value=search />
+            </label>
+            <div class="shelves">{found}</div>
+            <footer class="stack">{children()}<small>"Drag a block onto a card, or select it and press Enter."</small></footer>
+        </aside>
+    }
+}
+
+fn shelf_view(Shelf { title, blocks }: Shelf, folded: bool) -> AnyView {
+    let more = blocks.len().saturating_sub(SHOWN);
+    let open = RwSignal::new(!folded || more < 2);
+    let blocks =
+        move || blocks.iter().take(if open.get() { usize::MAX } else { SHOWN }).cloned().map(block_view).collect_view();
+    view! {
+        <h2>{title}</h2>
+        {blocks}
+        <button type="button" class="link more" hidden=!folded || more < 2 on:click=move |_| open.set(!open.get())>
+            {move || if open.get() { "Show fewer".into() } else { format!("Show {more} more") }}
+        </button>
+    }
+    .into_any()
+}
+
+fn block_view(Block { cargo, keywords, tone }: Block) -> AnyView {
+    let drag = expect_context::<Drag>();
+    let (icon, label, carried) = (cargo.icon, cargo.label.clone(), cargo.label.clone());
+    let picked = cargo.clone();
+    view! {
+        <button
+            type="button"
+            class="block"
+            class:source=move || drag.carries(&carried)
+            style=tone.map(|tone| format!("--tone:var(--{tone})"))
+            title=keywords
+            on:pointerdown=move |event| drag.press(&event, cargo.clone())
+            on:click=move |_| drag.pick_up(picked.clone())
+        >
+            <Icon name=icon />
+            <span class="clip">{label}</span>
+            <Icon name="grip" class="grip" />
+        </button>
+    }
+    .into_any()
+}

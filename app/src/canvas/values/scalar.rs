@@ -1,0 +1,94 @@
+//! One value of a field's type.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use jiff::tz::TimeZone;
+use leptos::prelude::*;
+use model::{Field, FieldType, parse_instant, typed};
+use serde_json::Value;
+
+/// `keep_wrong` reports what cannot be read as the text that was typed, to try what a policy makes of such a value.
+#[component]
+pub fn ScalarInput(
+    field: Field,
+    #[prop(into)] label: String,
+    initial: Option<Value>,
+    on_change: Callback<Option<Value>>,
+    #[prop(default = "Choose…")] nothing: &'static str,
+    #[prop(optional)] keep_wrong: bool,
+) -> impl IntoView {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    let kind = field.kind;
+    let error = RwSignal::new(None::<String>);
+    let changed = move |event: web_sys::Event| {
+        let text = event_target_value(&event);
+        let read = match kind {
+            _ if text.trim().is_empty() => Ok(None),
+            FieldType::Datetime => from_wall_clock(&text).map(Some),
+            FieldType::Choice => Ok(Some(text.as_str().into())),
+            _ => typed::value(&text, kind).map(Some),
+        };
+        error.set(read.clone().err());
+        on_change.run(read.unwrap_or_else(|_| keep_wrong.then(|| text.into())));
+    };
+    let text = initial.as_ref().map(typed::text).unwrap_or_default();
+
+    if matches!(kind, FieldType::Boolean | FieldType::Choice) {
+        let mut choices = field.values.unwrap_or_else(|| vec!["yes".into(), "no".into()]);
+        if !text.is_empty() && !choices.contains(&text) {
+            choices.push(text.clone());
+        }
+        let options = choices.into_iter().map(|choice| {
+            view! { <option value=choice.clone() selected=choice == text>{choice.clone()}</option> }
+        });
+        return view! {
+            <select class="input" aria-label=label data-focus on:change=changed>
+                <option value="">{nothing}</option>
+                {options.collect_view()}
+            </select>
+        }
+        .into_any();
+    }
+
+    let (input_type, text) = match kind {
+        FieldType::Date => ("date", text),
+        FieldType::Datetime => ("datetime-local", to_wall_clock(&text).unwrap_or_default()),
+        _ => ("text", text),
+    };
+    let list = format!("suggestions-{}", COUNT.fetch_add(1, Ordering::Relaxed));
+    let zone = (kind == FieldType::Datetime).then(|| TimeZone::system().iana_name().map(String::from)).flatten();
+    view! {
+        <div class="scalar">
+            <input
+                class="input"
+                type=input_type
+                value=text
+                list=(!field.suggestions.is_empty()).then(|| list.clone())
+                placeholder=keep_wrong.then_some(nothing)
+                autocomplete="off"
+                aria-label=label
+                aria-invalid=move || error.read().is_some().to_string()
+                data-focus
+                on:input=changed
+            />
+            <datalist id=list.clone()>
+                {field.suggestions.iter().map(|value| view! { <option value=value.clone()></option> }).collect_view()}
+            </datalist>
+            {zone.map(|zone| view! { <small>"On the clock in " {zone}</small> })}
+            {move || error.get().map(|error| view! { <small class="bad" role="alert">{error}</small> })}
+        </div>
+    }
+    .into_any()
+}
+
+fn to_wall_clock(instant: &str) -> Option<String> {
+    let wall = TimeZone::system().to_datetime(parse_instant(instant)?);
+    Some(wall.strftime(if wall.second() == 0 { "%Y-%m-%dT%H:%M" } else { "%Y-%m-%dT%H:%M:%S" }).to_string())
+}
+
+fn from_wall_clock(text: &str) -> Result<Value, String> {
+    let zoned = text.parse().and_then(|wall: jiff::civil::DateTime| wall.to_zoned_datetime(TimeZone::system())).ok();
+    let written = zoned.map(|zoned| zoned.timestamp().display_with_offset(zoned.offset()).to_string());
+    let readable = written.filter(|written| parse_instant(written).is_some());
+    readable.map(Value::from).ok_or_else(|| "Choose a time in the years 1700 to 2200.".into())
+}

@@ -1,0 +1,42 @@
+//! Days, hours and a zone.
+
+use leptos::prelude::*;
+use model::{Day, WindowSpec, zone_names};
+use serde_json::Value;
+
+use crate::canvas::blocks::working_hours;
+
+#[component]
+pub fn WindowInput(initial: Option<Value>, on_change: Callback<Option<Value>>) -> impl IntoView {
+    let written = initial.and_then(|value| serde_json::from_value::<WindowSpec>(value).ok());
+    let starts_empty = written.is_none();
+    let spec = RwSignal::new(written.unwrap_or_else(working_hours));
+    let report = move |spec: &WindowSpec, _: Option<&WindowSpec>, _| on_change.run(serde_json::to_value(spec).ok());
+    Effect::watch(move || spec.get(), report, starts_empty);
+
+    let day = move |day: Day| {
+        let toggle = move |_| spec.update(|spec| _ = spec.days.remove(&day) || spec.days.insert(day));
+        let pressed = move || spec.read().days.contains(&day).to_string();
+        view! { <button type="button" aria-pressed=pressed on:click=toggle>{day.label()}</button> }
+    };
+    // A time box cannot hold 24:00, and 00:00 as the end means the same.
+    let time = move |label: &'static str, end: fn(&mut WindowSpec) -> &mut String| {
+        let shown = end(&mut spec.get_untracked()).replace("24:00", "00:00");
+        let typed = move |event| spec.update(|spec| *end(spec) = event_target_value(&event));
+        view! { <label class="labelled">{label}<input class="input" type="time" value=shown on:input=typed /></label> }
+    };
+    let zone = spec.read_untracked().zone.clone();
+    let zones = zone_names().into_iter().map(|name| view! { <option selected=name == zone>{name.clone()}</option> });
+    let overnight = move || spec.with(|spec| spec.to <= spec.from && spec.to != "00:00");
+    view! {
+        <div class="switch days" role="group" aria-label="Days">{Day::ALL.map(day)}</div>
+        <div class="pair">{time("From", |spec| &mut spec.from)} {time("Until", |spec| &mut spec.to)}</div>
+        <small hidden=move || !overnight()>"This runs past midnight, and belongs to the day on which it starts."</small>
+        <label class="labelled">
+            "Time zone"
+            <select class="input" on:change=move |event| spec.write().zone = event_target_value(&event)>
+                {zones.collect_view()}
+            </select>
+        </label>
+    }
+}

@@ -1,0 +1,60 @@
+//! The column beside the canvas.
+
+mod checks;
+mod data;
+mod tests;
+mod try_it;
+
+use analysis::Severity;
+use leptos::prelude::*;
+
+use super::{Checks, Draft};
+use crate::components::{Tab, Tabs};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PanelTab {
+    Try,
+    Checks,
+    Tests,
+    Data,
+}
+
+#[component]
+pub fn Panel(tab: RwSignal<PanelTab>) -> impl IntoView {
+    let (draft, checks) = (expect_context::<Draft>(), expect_context::<Checks>());
+    Effect::watch(move || checks.examples_loaded.get(), move |_, _, _| tab.set(PanelTab::Try), false);
+    let findings = move || match checks.blockers() {
+        0 => count("ask", checks.findings(|found| found.severity == Severity::Warning).len()),
+        blockers if checks.problems.read().iter().filter(|found| found.unfinished).count() == blockers => {
+            count("", blockers)
+        }
+        blockers => count("error", blockers),
+    };
+    let tests = move || match tests::failing(draft, checks) {
+        0 => count("", draft.policy(|policy| policy.tests.len())),
+        failing => count("error", failing),
+    };
+    let current = Memo::new(move |_| tab.get());
+    let body = move || match current.get() {
+        PanelTab::Try => view! { <try_it::TryIt /><checks::GuaranteeSummary /> }.into_any(),
+        PanelTab::Checks => view! { <checks::Findings /><checks::GuaranteeSummary /> }.into_any(),
+        PanelTab::Tests => view! { <tests::Tests /> }.into_any(),
+        PanelTab::Data => view! { <data::Data /> }.into_any(),
+    };
+    view! {
+        <aside class="panel" aria-label="Trying and checking">
+            <Tabs label="Panel">
+                <Tab current=tab value=PanelTab::Try>"Try it"</Tab>
+                <Tab current=tab value=PanelTab::Checks>"Checks"{findings}</Tab>
+                <Tab current=tab value=PanelTab::Tests>"Tests"{tests}</Tab>
+                <Tab current=tab value=PanelTab::Data>"Data"{move || count("ask", data::behind(draft).len())}</Tab>
+            </Tabs>
+            {body}
+        </aside>
+    }
+}
+
+fn count(class: &str, count: usize) -> Option<AnyView> {
+    (count > 0)
+        .then(|| view! { <span class=format!("count {class}")>{model::sentence::count(count)}</span> }.into_any())
+}

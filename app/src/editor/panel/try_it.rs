@@ -1,0 +1,165 @@
+//! A form built from the fields, and what the draft decides for it.
+
+use jiff::Timestamp;
+use jobs::Tried;
+use leptos::prelude::*;
+use model::request::ACTION_NAME;
+use model::{
+    Decision, Edit, Field, FieldType, NOW, Outcome, Policy, Reason, Request, TestCase, request, sentence, typed,
+};
+use serde_json::Value;
+
+use crate::canvas::ScalarInput;
+use crate::components::{Icon, OutcomeBadge, fresh, toast};
+use crate::editor::{Checks, Draft};
+
+#[component]
+pub fn TryIt() -> impl IntoView {
+    let (draft, checks) = (expect_context::<Draft>(), expect_context::<Checks>());
+    // Until something is typed, the form holds the first action that the policy applies to.
+    let action = Memo::new(move |_| draft.policy(|policy| policy.scope.actions()?.1.first().cloned()));
+    let current = move || {
+        draft.trying.get_untracked().unwrap_or_else(|| {
+            let mut blank = Request::new();
+            request::set(&mut blank, ACTION_NAME, action.get_untracked());
+            blank
+        })
+    };
+    let idle_action = Memo::new(move |old: Option<&Option<String>>| match draft.trying.read().is_none() {
+        true => action.get().map(|action| action.to_string()),
+        false => old.cloned().flatten(),
+    });
+    let fields = Memo::new(move |_| {
+        let (mut fields, tried, trying) = (draft.fields.get(), checks.tried.read(), draft.trying.read());
+        // Another live policy may need a value that this one does not read.
+        for field in checks.live_fields.read_value().iter() {
+            let needed = tried.as_ref().is_some_and(|tried| tried.overall.fields.contains(&field.path));
+            let given = trying.as_ref().is_some_and(|request| request::get(request, &field.path).is_some());
+            if (needed || given) && Field::find(&fields, &field.path).is_none() {
+                fields.push(field.clone());
+            }
+        }
+        fields.into_iter().chain([Field::now().clone()]).collect::<Vec<_>>()
+    });
+    let cleared = RwSignal::new(0_u32);
+    let row = move |field: Field| {
+        let (path, initial) = (field.path.clone(), request::get(&current(), &field.path).cloned());
+        let on_change = Callback::new(move |value| {
+            let mut next = current();
+            request::set(&mut next, &path, value);
+            draft.trying.set(Some(next));
+        });
+        let label = field.label().to_owned();
+        let input = match field.kind {
+            FieldType::List => list_input(label.clone(), initial, on_change),
+            _ => {
+                let nothing = if field.path == NOW { "Now" } else { "Not given" };
+                let field = Field { suggestions: untrack(|| draft.offered_values(&field)), ..field };
+                view! { <ScalarInput field label=label.clone() initial on_change nothing keep_wrong=true /> }.into_any()
+            }
+        };
+        view! { <div class="field"><span class="clip" title=label.clone()>{label.clone()}</span>{input}</div> }
+    };
+    let key = |field: &Field| serde_json::to_string(field).unwrap_or_default();
+    let form = move |_| view! { <For each=move || fields.get() key=key children=row /> }.into_any();
+    let clear = move |_| {
+        draft.trying.set(None);
+        *cleared.write() += 1;
+    };
+    let result = move || match (draft.trying.read().is_some(), checks.tried.get()) {
+        (true, Some(tried)) => result(draft, checks, tried),
+        (true, None) if !checks.busy.get() && checks.checked.read().is_none() => {
+            view! { <p class="muted">"Finish “Applies when” and “Otherwise” to get a result."</p> }.into_any()
+        }
+        _ => view! { <p class="muted">"Fill in a request to see what is decided, and why."</p> }.into_any(),
+    };
+    view! {
+        <section aria-label="Request">
+            <div class="row">
+                <h2>"Request"</h2>
+                <button type="button" class="link end" hidden=move || draft.trying.read().is_none() on:click=clear>"Clear"</button>
+            </div>
+            <div class="stack">
+                {fresh(move || Some((checks.examples_loaded.get(), cleared.get(), idle_action.get())), form)}
+            </div>
+        </section>
+        <section aria-label="Result" aria-live="polite"><h2>"Result"</h2>{result}</section>
+    }
+}
+
+/// A list that is not given differs from an empty one, so there is a tick for that.
+fn list_input(label: String, initial: Option<Value>, on_change: Callback<Option<Value>>) -> AnyView {
+    let items =
+        initial.as_ref().and_then(Value::as_array).map(|items| items.iter().map(typed::text).collect::<Vec<_>>());
+    let (empty, text) =
+        (RwSignal::new(items.as_ref().is_some_and(Vec::is_empty)), items.unwrap_or_default().join("\n"));
+    let text = RwSignal::new(text);
+    let value = move || {
+        let items = typed::lines(&text.read(), FieldType::List).unwrap_or_default();
+        (!items.is_empty() || empty.get()).then_some(Value::Array(items))
+    };
+    Effect::watch(value, move |value, _, _| on_change.run(value.clone()), false);
+    view! {
+        <div class="scalar">
+            <textarea class="input" rows="2" placeholder="One on each line" aria-label=label bind:value=text></textarea>
+            <label class="row" hidden=move || !text.read().is_empty()>
+                <input type="checkbox" bind:checked=empty /><small>"Given, but empty"</small>
+            </label>
+        </div>
+    }
+    .into_any()
+}
+
+fn result(draft: Draft, checks: Checks, Tried { own, overall }: Tried) -> AnyView {
+    let (title, detail) = draft.now().as_policy().map(|policy| explain(policy, own.as_ref())).unwrap_or_default();
+    let badge = own.as_ref().map(|own| view! { <OutcomeBadge outcome=own.decision /> });
+    let overruled = (own.as_ref() != Some(&overall)).then(|| {
+        let said = match &overall.policy_id {
+            Some(key) if overall.fields.is_empty() => format!("The live policy {key} decides it"),
+            Some(key) => format!("The live policy {key} cannot read it"),
+            None => "No other policy applies either".into(),
+        };
+        view! { <p class="item"><Icon name="info" class="muted" />{said}": it is "{overall.decision.participle()}"."</p> }
+    });
+    view! {
+        <div class="card result">
+            <div class="stack"><div class="row">{badge}<b class="clip">{title}</b></div>{detail.map(|text| view! { <small>{text}</small> })}</div>
+            {overruled}
+        </div>
+        <button type="button" class="btn" on:click=move |_| save_as_test(draft, overall.decision)>"Save as test"</button>
+    }
+    .into_any()
+}
+
+/// What decided, and more about it.
+fn explain(policy: &Policy, decision: Option<&Decision>) -> (String, Option<String>) {
+    let Some(decision) = decision else { return ("This policy does not decide it".into(), None) };
+    let index = decision.rule_id.as_ref().and_then(|id| policy.rule_index(id));
+    let rule = index.map_or("“Applies when”".into(), |index| format!("Rule {}", index + 1));
+    let outputs = decision.outputs.iter().map(|(name, value)| sentence::output(name, value));
+    let given: Vec<_> = decision.message.iter().map(|message| format!("“{message}”")).chain(outputs).collect();
+    let given = (!given.is_empty()).then(|| given.join(" · "));
+    match decision.fallback_reason {
+        Some(Reason::NoRuleMatched) => ("No rule matched".into(), given),
+        Some(_) => {
+            let labels: Vec<_> = decision.fields.iter().map(|path| sentence::label(path, &policy.fields)).collect();
+            let needs =
+                format!("{rule} needs a readable {}. When in doubt, it rejects.", sentence::series(&labels, "and"));
+            ("A value is missing or unreadable".into(), Some(needs))
+        }
+        None => (index.and_then(|index| policy.rules[index].name.clone()).unwrap_or(rule), given),
+    }
+}
+
+/// The test keeps its time, so that it gives the same answer on any day.
+fn save_as_test(draft: Draft, expect: Outcome) {
+    let mut input = draft.trying.get_untracked().unwrap_or_default();
+    let mut fields = draft.fields.get_untracked();
+    if fields.len() > 1 {
+        fields.retain(|field| field.path != ACTION_NAME);
+    }
+    let name = sentence::capitalised(&sentence::request(&input, &fields));
+    input.entry(NOW).or_insert_with(|| format!("{:.0}", Timestamp::now()).into());
+    draft.apply(Edit::AddTests(vec![TestCase { name, input, expect }]));
+    toast(format!("Saved as a test: this request must be {}.", expect.participle()));
+}

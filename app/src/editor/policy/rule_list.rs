@@ -1,0 +1,249 @@
+//! Which rules are listed and selected, and what can be done to several at once. Cards and table share it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use analysis::Severity;
+use leptos::prelude::*;
+use model::{Edit, Lists, Outcome, Part, Policy, Rule, Side, sentence};
+
+use crate::browser;
+use crate::canvas::{Cargo, Target};
+use crate::components::{announce, toast};
+use crate::editor::{Checks, Draft};
+
+/// Where this browser keeps copied rules, so that they reach another policy or another tab.
+const CLIPBOARD: &str = "copied rules";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Only {
+    #[default]
+    All,
+    Outcome(Outcome),
+    Changed,
+    NeedingWork,
+}
+
+#[derive(Clone, Copy)]
+pub struct RuleList {
+    draft: Draft,
+    pub search: RwSignal<String>,
+    pub only: RwSignal<Only>,
+    /// Every rule's id, in order.
+    pub ids: Memo<Arc<Vec<String>>>,
+    /// Those that the search and the filter let through. A rule does not vanish while it is being edited.
+    pub listed: Memo<Arc<Vec<String>>>,
+    /// The ids of the selected rules, in order.
+    pub selected: Memo<Vec<String>>,
+    /// Set it to an id to scroll there.
+    pub reveal: RwSignal<Option<String>>,
+    /// How many rules there are to paste.
+    pub copied: RwSignal<usize>,
+    ticked: RwSignal<HashSet<String>>,
+    last_ticked: StoredValue<Option<String>>,
+}
+
+impl RuleList {
+    pub fn provide(draft: Draft) {
+        let checks = expect_context::<Checks>();
+        let (search, only) = (RwSignal::new(String::new()), RwSignal::new(Only::All));
+        let ticked = RwSignal::new(HashSet::new());
+        // Most edits leave the order alone, and then nothing is allocated.
+        let ids = Memo::new(move |old: Option<&Arc<Vec<String>>>| {
+            draft.policy(|policy| {
+                let now = policy.rules.iter().map(|rule| &rule.id);
+                old.filter(|old| old.iter().eq(now.clone()))
+                    .cloned()
+                    .unwrap_or_else(|| Arc::new(now.cloned().collect()))
+            })
+        });
+        let listed = Memo::new(move |_| match (ids.get(), search.read().trim().to_lowercase(), only.get()) {
+            (ids, search, Only::All) if search.is_empty() => ids,
+            (_, search, only) => {
+                Arc::new(untrack(|| draft.policy(|policy| matching(policy, &search, only, draft, checks))))
+            }
+        });
+        let selected = Memo::new(move |_| match ticked.read() {
+            ticked if ticked.is_empty() => Vec::new(),
+            ticked => listed.read().iter().filter(|id| ticked.contains(*id)).cloned().collect(),
+        });
+        let list = Self {
+            draft,
+            search,
+            only,
+            ids,
+            listed,
+            selected,
+            reveal: RwSignal::new(None),
+            copied: RwSignal::new(clipboard().map_or(0, |(count, _)| count)),
+            ticked,
+            last_ticked: StoredValue::new(None),
+        };
+        provide_context(list);
+        browser::listen("storage", move |_: web_sys::Event| list.copied.set(clipboard().map_or(0, |(count, _)| count)));
+        Effect::new(move || {
+            if let Some(Part::Rule(id)) = draft.shown.get() {
+                if !listed.read_untracked().contains(&id) {
+                    list.clear_filter();
+                }
+                list.reveal.set(Some(id));
+            }
+        });
+    }
+
+    /// The rule with this id and its index, followed as the draft changes.
+    pub fn rule(self, id: String) -> (Memo<Arc<Rule>>, Memo<usize>) {
+        let index = Memo::new(move |_| self.ids.read().iter().position(|found| *found == id).unwrap_or(usize::MAX));
+        let rule = Memo::new(move |old: Option<&Arc<Rule>>| {
+            // A removed rule keeps its last look until its card has gone.
+            self.draft.policy(|policy| policy.rules.get(index.get()).cloned()).or(old.cloned()).unwrap_or_default()
+        });
+        (rule, index)
+    }
+
+    pub fn clear_filter(self) {
+        self.search.set(String::new());
+        self.only.set(Only::All);
+    }
+
+    pub fn is_selected(self, id: &str) -> bool {
+        self.ticked.read().contains(id)
+    }
+
+    /// With `extend`, also every rule between this one and the one ticked last.
+    pub fn tick(self, id: &str, on: bool, extend: bool) {
+        let listed = self.listed.get_untracked();
+        let place = |id: &str| listed.iter().position(|found| found == id);
+        let Some(here) = place(id) else { return };
+        let from = self.last_ticked.get_value().filter(|_| extend).and_then(|last| place(&last)).unwrap_or(here);
+        self.ticked.update(|ticked| {
+            for id in &listed[from.min(here)..=from.max(here)] {
+                _ = if on { ticked.insert(id.clone()) } else { ticked.remove(id) };
+            }
+        });
+        self.last_ticked.set_value(Some(id.into()));
+    }
+
+    pub fn select(self, ids: &[String]) {
+        self.ticked.set(ids.iter().cloned().collect());
+    }
+
+    /// The selection if `id` is in it, or else that rule alone.
+    pub fn with_selection(self, id: &str) -> Vec<String> {
+        if self.ticked.read_untracked().contains(id) { self.selected.get_untracked() } else { vec![id.into()] }
+    }
+
+    /// The id of the rule `by` places after `id`.
+    pub fn neighbour(self, id: &str, by: isize) -> Option<String> {
+        let ids = self.ids.get_untracked();
+        ids.get(ids.iter().position(|found| found == id)?.checked_add_signed(by)?).cloned()
+    }
+
+    /// Adds an empty rule, and gives its id.
+    pub fn add(self, before: Option<String>) -> String {
+        let id = untrack(|| self.draft.policy(|policy| policy.fresh_rule_ids().next())).unwrap_or_default();
+        let rules = vec![Rule { id: id.clone(), ..Rule::default() }];
+        self.draft.apply(Edit::InsertRules { rules, before, fields: Vec::new(), lists: Lists::new() });
+        self.clear_filter();
+        self.reveal.set(Some(id.clone()));
+        id
+    }
+
+    pub fn shift(self, ids: Vec<String>, before: Option<String>) {
+        let first = ids.first().cloned();
+        self.draft.apply(Edit::MoveRules { ids, before });
+        if let Some(index) = untrack(|| self.draft.policy(|policy| policy.rule_index(first.as_ref()?))) {
+            announce(format!("Moved to place {}.", index + 1));
+        }
+        self.reveal.set(first);
+    }
+
+    pub fn remove(self, ids: Vec<String>) {
+        toast(format!("{} deleted. Undo takes it back.", sentence::counted(ids.len(), "rule")));
+        self.ticked.write().retain(|id| !ids.contains(id));
+        self.draft.apply(Edit::RemoveRules { ids });
+    }
+
+    pub fn duplicate(self, ids: &[String]) {
+        let before = ids.last().and_then(|last| self.neighbour(last, 1));
+        if let Some(edit) = self.draft.now().as_policy().map(|policy| policy.copy_rules(ids, before)) {
+            self.insert(edit);
+        }
+    }
+
+    pub fn copy(self, ids: &[String]) {
+        let copy =
+            self.draft.now().as_policy().and_then(|policy| serde_json::to_string(&policy.copy_rules(ids, None)).ok());
+        if browser::keep(CLIPBOARD, copy.as_deref()) {
+            self.copied.set(ids.len());
+            toast(format!("{} copied. Paste into this policy or another.", sentence::counted(ids.len(), "rule")));
+        } else {
+            toast("This browser has no room for so many rules. Copy fewer at a time.");
+        }
+    }
+
+    /// Pastes after the selection, or at the end.
+    pub fn paste(self) {
+        if let Some((_, Edit::InsertRules { rules, fields, lists, .. })) = clipboard() {
+            let before = self.selected.read_untracked().last().and_then(|last| self.neighbour(last, 1));
+            self.insert(Edit::InsertRules { rules, before, fields, lists });
+        }
+    }
+
+    /// Inserts rules, and selects them.
+    fn insert(self, edit: Edit) {
+        let old: HashSet<_> = self.ids.get_untracked().iter().cloned().collect();
+        self.draft.apply(edit);
+        let new: Vec<_> = self.ids.get_untracked().iter().filter(|id| !old.contains(*id)).cloned().collect();
+        announce(format!("{} added.", sentence::counted(new.len(), "rule")));
+        self.clear_filter();
+        self.select(&new);
+        self.reveal.set(new.first().cloned());
+    }
+
+    /// These rules, to be carried to another place in the order.
+    pub fn cargo(self, ids: Vec<String>) -> Cargo {
+        let index = untrack(|| self.draft.policy(|policy| policy.rule_index(ids.first()?))).unwrap_or(0);
+        let label = if ids.len() == 1 { format!("Rule {}", index + 1) } else { sentence::counted(ids.len(), "rule") };
+        let land = move |target: &str, side| match (Target::read(target), side) {
+            (Some(Target::Card(Part::Rule(id))), Side::Before) => self.shift(ids.clone(), Some(id)),
+            (Some(Target::Card(Part::Rule(id))), Side::After) => self.shift(ids.clone(), self.neighbour(&id, 1)),
+            _ => self.shift(ids.clone(), None),
+        };
+        Cargo { kind: "rule", icon: "grip", label, land: Arc::new(land) }
+    }
+}
+
+fn clipboard() -> Option<(usize, Edit)> {
+    let edit = serde_json::from_str(&browser::recall(CLIPBOARD)?).ok()?;
+    let Edit::InsertRules { rules, .. } = &edit else { return None };
+    Some((rules.len(), edit))
+}
+
+/// The ids of the rules that pass `only` and hold every word of `search`.
+fn matching(policy: &Policy, search: &str, only: Only, draft: Draft, checks: Checks) -> Vec<String> {
+    let base = draft.base.read_value();
+    let base = base.as_ref().and_then(|base| base.as_policy()).filter(|_| only == Only::Changed);
+    let unchanged: std::collections::HashMap<_, _> =
+        base.iter().flat_map(|base| &base.rules).map(|rule| (&rule.id, rule)).collect();
+    let findings = checks.findings(|found| found.severity != Severity::Note && checks.is_own(found));
+    let troubled: HashSet<_> = findings
+        .into_iter()
+        .map(|found| found.part)
+        .chain(checks.problems.get().into_iter().map(|found| found.part))
+        .collect();
+    let passes = |rule: &&Arc<Rule>| match only {
+        Only::All => true,
+        Only::Outcome(outcome) => rule.then.outcome == Some(outcome),
+        Only::Changed => unchanged.get(&rule.id) != Some(rule),
+        Only::NeedingWork => troubled.contains(&Part::Rule(rule.id.clone())),
+    };
+    let plain = |text: &str| text.to_lowercase().replace(',', "");
+    let search = plain(search);
+    let holds_words = |rule: &&Arc<Rule>| {
+        let message = rule.then.message.as_deref().unwrap_or_default();
+        let text = plain(&format!("{} {} {message}", rule.name(), sentence::rule(rule, &policy.fields)));
+        search.split_whitespace().all(|word| text.contains(word))
+    };
+    policy.rules.iter().filter(passes).filter(holds_words).map(|rule| rule.id.clone()).collect()
+}

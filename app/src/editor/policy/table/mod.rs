@@ -1,0 +1,113 @@
+//! The policy as a decision table: a column for each field and a row for each rule.
+
+mod row;
+mod sheet;
+
+use leptos::prelude::*;
+use model::Column;
+use web_sys::{ClipboardEvent, KeyboardEvent};
+
+use self::row::TableRow;
+use self::sheet::{GRID, Sheet, cell_id};
+use super::RuleList;
+use super::cards::{OtherwiseCard, ScopeCard};
+use super::guarantees::Guarantees;
+use super::toolbar::{SelectionBar, Toolbar};
+use crate::browser;
+use crate::canvas::Target;
+use crate::components::{Icon, Windowed};
+use crate::editor::Draft;
+
+const ROW_HEIGHT: f64 = 33.0;
+
+/// `on_card` is asked to show the rule with this id as a card.
+#[component]
+pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
+    let (draft, list) = (expect_context::<Draft>(), expect_context::<RuleList>());
+    let sheet = Sheet::new(draft, list);
+    let has_focus = || document().active_element().is_some_and(|active| active.matches(GRID).unwrap_or(false));
+    for name in ["copy", "cut", "paste"] {
+        browser::listen(name, move |event: ClipboardEvent| {
+            let Some(clipboard) = event.clipboard_data().filter(|_| has_focus()) else { return };
+            event.prevent_default();
+            if name == "paste" {
+                return sheet.paste(&clipboard.get_data("text/plain").unwrap_or_default());
+            }
+            if clipboard.set_data("text/plain", &sheet.copy()).is_ok() && name == "cut" {
+                sheet.clear();
+            }
+        });
+    }
+    let keyed = move |event: KeyboardEvent| {
+        if has_focus() || browser::closest(&event, ".cell-input").is_some() {
+            sheet.keyed(&event);
+        }
+    };
+    let heading = |column: &Column| {
+        let (class, lead) = match column {
+            Column::Name => ("", ""),
+            Column::Field(_) => ("", "When "),
+            Column::Outcome => ("first-then", "Then "),
+            Column::Message | Column::Output(_) => ("", "With "),
+        };
+        view! { <div role="columnheader" class=format!("clip {class}")><small>{lead}</small>{column.heading().to_owned()}</div> }
+    };
+    let add = move |_| {
+        list.add(None);
+        sheet.go_to((usize::MAX, 0), false);
+        browser::focus_soon(GRID.into());
+    };
+    let row = move |id: String| view! { <TableRow id sheet on_card /> }.into_any();
+    view! {
+        <div class="rules wide">
+            <ScopeCard />
+            <Toolbar />
+            <div
+                id="rule-table"
+                class="card grid"
+                role="grid"
+                tabindex="0"
+                aria-label="Rules"
+                aria-multiselectable="true"
+                aria-describedby="table-help"
+                aria-rowcount=move || list.listed.read().len() + 1
+                aria-activedescendant=move || (!list.listed.read().is_empty()).then(|| cell_id(sheet.cursor.get()))
+                style=move || format!("--columns:{}", sheet.columns.read().len() - 1)
+                data-drop=Target::Columns.write()
+                data-accepts="block"
+                data-stops="block"
+                data-say="As a column of the table"
+                on:keydown=keyed
+            >
+                <div role="row" class="headings" aria-rowindex="1">
+                    <div role="columnheader"><span class="unseen">"Rule"</span></div>
+                    {move || sheet.columns.read().iter().map(heading).collect_view()}
+                </div>
+                <Windowed keys=list.listed estimate=ROW_HEIGHT row reveal=list.reveal />
+            </div>
+            <div class="row table-tools">
+                <button
+                    type="button"
+                    class="btn small"
+                    data-drop=Target::NewRule.write()
+                    data-accepts="outcome rule"
+                    data-stops="outcome rule"
+                    data-say="After the last rule"
+                    on:click=add
+                >
+                    <Icon name="plus" />"Add a rule"
+                </button>
+                <button type="button" class="btn small" title="Ctrl+D" on:click=move |_| sheet.fill_down()>
+                    <Icon name="lower" />"Fill down"
+                </button>
+                <small id="table-help">"Type 500, >= 500, [1..5], gold, silver or not(gold). Drop a field here for a new column."</small>
+            </div>
+            <OtherwiseCard />
+            <Guarantees />
+        </div>
+        <div class="cell-error" role="alert">
+            {move || sheet.error.get().map(|error| view! { <p class="note error item"><Icon name="error" class="bad" />{error}</p> })}
+        </div>
+        <SelectionBar />
+    }
+}

@@ -1,0 +1,152 @@
+//! One rule as a row of cells.
+
+use analysis::Severity;
+use leptos::html;
+use leptos::prelude::*;
+use model::grid::Style;
+use model::{Column, Condition, Outcome, Part, sentence};
+use web_sys::PointerEvent;
+
+use super::sheet::{GRID, Sheet, cell_id};
+use crate::browser;
+use crate::canvas::Target;
+use crate::components::{Icon, OutcomeBadge};
+use crate::editor::findings::{Remarks, severity_look};
+use crate::editor::policy::RuleList;
+use crate::editor::policy::rule_card::RuleHandles;
+use crate::editor::{Checks, Draft};
+
+#[component]
+pub fn TableRow(id: String, sheet: Sheet, on_card: Callback<(String,)>) -> impl IntoView {
+    let (draft, checks, list) = (expect_context::<Draft>(), expect_context::<Checks>(), expect_context::<RuleList>());
+    let (rule, index) = list.rule(id.clone());
+    let (part, id) = (StoredValue::new(Part::Rule(id.clone())), StoredValue::new(id));
+    let row = Memo::new(move |_| {
+        let (listed, id) = (list.listed.read(), id.read_value());
+        let unfiltered = listed.get(index.get()) == Some(&id);
+        if unfiltered { index.get() } else { listed.iter().position(|found| *found == *id).unwrap_or(0) }
+    });
+    let number = move || index.get().saturating_add(1);
+    let name = Signal::derive(move || format!("rule {}", number()));
+    let texts = Memo::new(move |_| Column::texts(&sheet.columns.read(), &rule.read(), Style::Screen));
+    // Moving the cursor redraws only the rows that it touches.
+    let marked = Memo::new(move |_| {
+        let ((rows, columns), (at_row, at_column)) = (sheet.area(), sheet.cursor.get());
+        let cursor = (at_row == row.get()).then(|| (at_column, sheet.typing.read().is_some()));
+        rows.contains(&row.get()).then_some((columns, cursor))
+    });
+    let cursor = Memo::new(move |_| marked.get().and_then(|(_, cursor)| cursor));
+    let has_cursor = Memo::new(move |_| cursor.read().is_some());
+
+    let cell = move |(column, (kind, text)): (usize, (&Column, &String))| {
+        let face = match (kind, rule.read().then.outcome) {
+            _ if cursor.get() == Some((column, true)) => cell_input(sheet, kind),
+            (Column::Outcome, Some(outcome)) => view! { <OutcomeBadge outcome /> }.into_any(),
+            (Column::Field(_), _) if text.is_empty() => {
+                view! { <span class="muted" aria-hidden="true">"–"</span> }.into_any()
+            }
+            _ => view! { <span class="clip" title=text.clone()>{text.clone()}</span> }.into_any(),
+        };
+        let chosen = marked.read().as_ref().is_some_and(|(columns, _)| columns.contains(&column));
+        let (here, at_cursor) = ((row.get(), column), cursor.get().is_some_and(|(at, _)| at == column));
+        let press = move |event: PointerEvent| {
+            if browser::closest(&event, ".cell-input").is_none() {
+                sheet.go_to(here, event.shift_key());
+            }
+        };
+        let sweep = move |event: PointerEvent| {
+            let sweeping = event.buttons() == 1 && browser::find("body[data-carrying]").is_none();
+            if sweeping && sheet.typing.read().is_none() && browser::find(&format!("{GRID}:focus")).is_some() {
+                sheet.go_to(here, true);
+            }
+        };
+        view! {
+            <div
+                role="gridcell"
+                id=cell_id(here)
+                class:cursor=at_cursor
+                class:first-then={*kind == Column::Outcome}
+                aria-selected=chosen.to_string()
+                on:pointerdown=press
+                on:pointerenter=sweep
+                on:dblclick=move |_| _ = sheet.typing.get().is_none().then(|| sheet.edit(None))
+            >
+                {face}
+            </div>
+        }
+    };
+    let rest = move || {
+        let said = match (&texts.read().1, &rule.read().when) {
+            (_, Condition::Blank) => "No condition yet. Fill in a cell, or type a dash for “always”.".into(),
+            (Some(rest), _) => format!("and {}", sentence::condition(rest, &draft.fields.read())),
+            (None, when) if *when == Condition::ALWAYS => "Always".into(),
+            (None, _) => return None,
+        };
+        Some(view! {
+            <div role="gridcell" class="rest row">
+                <span>{said}</span>
+                <button type="button" class="link" on:click=move |_| on_card.run((id.get_value(),))>"Open its card"</button>
+            </div>
+        })
+    };
+    let gravest = Memo::new(move |_| {
+        let wrong = checks.problems.read().iter().any(|found| !found.unfinished && found.part == *part.read_value());
+        let found = checks.findings_on(&part.read_value()).into_iter().map(|found| found.severity);
+        found.chain(wrong.then_some(Severity::Error)).min()
+    });
+    let flag = move || {
+        let (class, icon) = severity_look(gravest.get()?);
+        Some(
+            view! { <span class=format!("flag {class}") role="img" aria-label=gravest.get()?.name()><Icon name=icon /></span> },
+        )
+    };
+    let remarks = move || {
+        (has_cursor.get() && gravest.read().is_some())
+            .then(|| view! { <div role="gridcell" class="row-remarks"><Remarks part=part.get_value() /></div> })
+    };
+    view! {
+        <div
+            role="row"
+            class:decides=move || checks.is_decided_by(&id.read_value())
+            class:selected=move || list.is_selected(&id.read_value())
+            aria-rowindex=move || row.get() + 2
+            data-drop=Target::Card(part.get_value()).write()
+            data-accepts="outcome rule"
+            data-stops="rule"
+            data-say=move || format!("Before rule {}", number())
+        >
+            <div role="rowheader"><RuleHandles id=id.get_value() name /><span class="num">{number}</span>{flag}</div>
+            {move || sheet.columns.read().iter().zip(&texts.read().0).enumerate().map(cell).collect_view()}
+            {rest}
+            {remarks}
+        </div>
+    }
+}
+
+fn cell_input(sheet: Sheet, column: &Column) -> AnyView {
+    let input = NodeRef::<html::Input>::new();
+    input.on_load(|input| {
+        browser::focus_in_place(&input);
+        _ = input.set_selection_range(u32::MAX, u32::MAX);
+    });
+    let offered = match column {
+        Column::Field(field) => field.offered().to_vec(),
+        Column::Outcome => Outcome::ALL.map(|outcome| outcome.label().into()).to_vec(),
+        _ => Vec::new(),
+    };
+    view! {
+        <input
+            node_ref=input
+            class="cell-input"
+            list="cell-values"
+            autocomplete="off"
+            aria-label=column.heading().to_owned()
+            aria-invalid=move || sheet.error.read().is_some().to_string()
+            prop:value=sheet.typing.get_untracked()
+            on:input=move |event| sheet.typing.set(Some(event_target_value(&event)))
+            on:blur=move |_| _ = sheet.typing.try_get_untracked().is_some() && sheet.commit()
+        />
+        <datalist id="cell-values">{offered.into_iter().map(|value| view! { <option value=value></option> }).collect_view()}</datalist>
+    }
+    .into_any()
+}

@@ -1,0 +1,118 @@
+//! Edits made in the table view: typing into a cell, filling down, clearing and pasting are all a block of texts.
+
+use std::collections::BTreeSet;
+
+use crate::grid::{self, Notation, Row, Style, output};
+use crate::{Condition, Edit, Field, Lists, Outcome, Policy, Rule, sentence};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Column {
+    Name,
+    Field(Field),
+    Outcome,
+    Message,
+    Output(String),
+}
+
+impl Column {
+    pub fn all(policy: &Policy) -> Vec<Self> {
+        let outputs: BTreeSet<_> = policy.rules.iter().flat_map(|rule| rule.then.outputs.keys()).collect();
+        std::iter::once(Self::Name)
+            .chain(grid::columns(policy).into_iter().map(Self::Field))
+            .chain([Self::Outcome, Self::Message])
+            .chain(outputs.into_iter().cloned().map(Self::Output))
+            .collect()
+    }
+
+    pub fn heading(&self) -> &str {
+        match self {
+            Self::Name => "Name",
+            Self::Field(field) => field.label(),
+            Self::Outcome => "Outcome",
+            Self::Message => "Message",
+            Self::Output(name) => name,
+        }
+    }
+
+    /// The text of each of `columns` for `rule`, and the part of its condition that fits in none.
+    pub fn texts(columns: &[Self], rule: &Rule, style: Style) -> (Vec<String>, Option<Condition>) {
+        let fields = columns.iter().filter_map(|column| match column {
+            Self::Field(field) => Some(field.clone()),
+            _ => None,
+        });
+        let Row { cells, rest } = Row::new(&rule.when, &fields.collect::<Vec<_>>(), style);
+        let words = |text: &Option<String>| match style {
+            Style::File => text.as_deref().map(grid::quoting::write),
+            _ => text.clone(),
+        };
+        let mut cells = cells.into_iter();
+        let texts = columns.iter().map(|column| match column {
+            Self::Name => words(&rule.name),
+            Self::Field(_) => cells.next(),
+            Self::Outcome => rule.then.outcome.map(|outcome| outcome.label().into()),
+            Self::Message => words(&rule.then.message),
+            Self::Output(name) => rule.then.outputs.get(name).map(output::write),
+        });
+        (texts.map(Option::unwrap_or_default).collect(), rest)
+    }
+
+    fn set(&self, rule: &mut Rule, text: &str, notation: &Notation) -> Result<(), String> {
+        let text = text.trim();
+        let words = || (!text.is_empty()).then(|| grid::quoting::read(text));
+        match self {
+            Self::Name => rule.name = words(),
+            Self::Message => rule.then.message = words(),
+            Self::Field(field) => {
+                rule.when = grid::set_cell(&rule.when, field, text, notation).map_err(|error| error.to_string())?;
+            }
+            Self::Outcome if text.is_empty() => rule.then.outcome = None,
+            Self::Outcome => {
+                let outcomes = sentence::series(&Outcome::ALL.map(Outcome::label), "or");
+                rule.then.outcome = Some(grid::outcome(text).ok_or_else(|| format!("“{text}” is not {outcomes}"))?);
+            }
+            Self::Output(name) => {
+                match output::read(text, notation).map_err(|error| error.to_string())? {
+                    Some(value) => rule.then.outputs.insert(name.clone(), value),
+                    None => rule.then.outputs.remove(name),
+                };
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Policy {
+    /// The edit that writes each row of `block` into the next rule of `ids`, under `columns`. Further rows become new
+    /// rules at the end. One cell that cannot be read refuses the whole block, and the error names it.
+    pub fn write_block(
+        &self,
+        ids: &[String],
+        columns: &[Column],
+        block: &[Vec<String>],
+        notation: &Notation,
+    ) -> Result<Edit, String> {
+        let places: std::collections::HashMap<_, _> =
+            self.rules.iter().enumerate().map(|(at, rule)| (&rule.id, at)).collect();
+        let old = ids.iter().filter_map(|id| places.get(id)).map(|&at| (at, (*self.rules[at]).clone()));
+        let new = (self.rules.len()..).zip(self.fresh_rule_ids().map(|id| Rule { id, ..Rule::default() }));
+        let (mut replaced, mut added) = (Vec::new(), Vec::new());
+        for ((at, mut rule), texts) in old.chain(new).zip(block) {
+            if texts.iter().skip(columns.len()).any(|text| !text.trim().is_empty()) {
+                return Err("These cells reach past the last column. Start further left, or add a column.".into());
+            }
+            let was_always = rule.when == Condition::ALWAYS;
+            for (column, text) in columns.iter().zip(texts) {
+                column
+                    .set(&mut rule, text, notation)
+                    .map_err(|cause| format!("Rule {}, {}: {cause}", at + 1, column.heading()))?;
+            }
+            // Emptied cells must not quietly make a rule that takes everything. A dash says that it is meant.
+            if rule.when == Condition::ALWAYS && !was_always && texts.iter().all(|text| text.trim() != "-") {
+                rule.when = Condition::Blank;
+            }
+            if at < self.rules.len() { &mut replaced } else { &mut added }.push(rule);
+        }
+        let insert = Edit::InsertRules { rules: added, before: None, fields: Vec::new(), lists: Lists::new() };
+        Ok(Edit::Many(vec![Edit::ReplaceRules(replaced), insert]))
+    }
+}
