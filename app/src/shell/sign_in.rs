@@ -12,7 +12,7 @@ use crate::components::{Avatar, Failure, Form, Icon, NewPassword, Task, TaskButt
 /// The whole window, for someone who is not signed in.
 #[component]
 pub fn Entrance() -> impl IntoView {
-    let needs_setup = use_session().get().needs_setup;
+    let needs_setup = untrack(|| use_session().get().needs_setup);
     let (title, body) = match use_query_map().read_untracked().get("token") {
         Some(token) if needs_setup => ("Create the first admin", view! { <SetUp token /> }.into_any()),
         _ => {
