@@ -64,6 +64,7 @@ fn editor(mut loaded: wire::Draft, catalog: Vec<CatalogField>, live: SetLive) ->
     Drag::provide();
     let canvas = match *draft.now() {
         Document::Policy(_) => policy::PolicyEditor().into_any(),
+        Document::Machine(_) => view! { <p>"The pages cannot draw a machine."</p> }.into_any(),
     };
     view! { {canvas} <ConditionEditor /> <workflow::Dialogs /> <DragLayer /> }.into_any()
 }

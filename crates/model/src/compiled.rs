@@ -50,10 +50,7 @@ pub struct CompiledPolicy {
 
 impl Policy {
     pub fn compile(&self) -> Result<CompiledPolicy, Invalid> {
-        match self.compile_draft() {
-            (Some(compiled), problems) if problems.is_empty() => Ok(compiled),
-            (_, problems) => Err(Invalid(problems)),
-        }
+        Invalid::unless_clear(self.compile_draft())
     }
 
     /// What a half-built policy means so far, and all its problems. Rules and guarantees that have one are left out.

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::{Condition, Field, Lists, Part, Policy, json, limits};
+use crate::{Condition, Field, Lists, Machine, Part, Policy, json, limits};
 
 const FORMAT: u8 = 1;
 
@@ -62,6 +62,7 @@ impl fmt::Display for Key {
 #[serde(try_from = "Value")]
 pub enum Document {
     Policy(Policy),
+    Machine(Machine),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -85,36 +86,49 @@ impl Document {
     pub fn key(&self) -> &Key {
         match self {
             Self::Policy(policy) => &policy.key,
+            Self::Machine(machine) => &machine.key,
         }
     }
 
     pub fn name(&self) -> &str {
         match self {
             Self::Policy(policy) => policy.name(),
+            Self::Machine(machine) => machine.name(),
         }
     }
 
     pub fn fields(&self) -> &[Field] {
         match self {
             Self::Policy(policy) => &policy.fields,
+            Self::Machine(machine) => &machine.fields,
         }
     }
 
     pub fn lists(&self) -> &Lists {
         match self {
             Self::Policy(policy) => &policy.lists,
+            Self::Machine(machine) => &machine.lists,
         }
     }
 
     pub fn condition(&self, part: &Part) -> Option<&Condition> {
         match self {
             Self::Policy(policy) => policy.condition(part),
+            Self::Machine(machine) => machine.condition(part),
         }
     }
 
     pub fn as_policy(&self) -> Option<&Policy> {
         match self {
             Self::Policy(policy) => Some(policy),
+            Self::Machine(_) => None,
+        }
+    }
+
+    pub fn as_machine(&self) -> Option<&Machine> {
+        match self {
+            Self::Policy(_) => None,
+            Self::Machine(machine) => Some(machine),
         }
     }
 }
@@ -133,7 +147,8 @@ impl TryFrom<Value> for Document {
         }
         match kind.as_ref().and_then(Value::as_str) {
             Some("policy") => body(value).map(Self::Policy),
-            _ => Err(wrong("kind", format!("expected \"policy\", but {}", found(kind)))),
+            Some("machine") => body(value).map(Self::Machine),
+            _ => Err(wrong("kind", format!("expected \"policy\" or \"machine\", but {}", found(kind)))),
         }
     }
 }
@@ -156,6 +171,7 @@ impl Serialize for Document {
         }
         match self {
             Self::Policy(body) => Written { format: FORMAT, kind: "policy", body }.serialize(serializer),
+            Self::Machine(body) => Written { format: FORMAT, kind: "machine", body }.serialize(serializer),
         }
     }
 }

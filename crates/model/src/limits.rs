@@ -7,6 +7,7 @@ pub const REQUEST_ACTIONS: usize = 100;
 pub const DOCUMENT_BYTES: usize = 32 << 20;
 /// Leaves room for the deepest condition and the deepest test request.
 pub const DOCUMENT_LEVELS: usize = 64;
+/// Also the states, and the transitions, of one machine.
 pub const RULES: usize = 20_000;
 /// Entries in all of a document's named lists together.
 pub const LIST_ENTRIES: usize = 1_000_000;

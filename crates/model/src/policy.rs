@@ -99,7 +99,7 @@ fn priority<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> 
         .ok_or_else(|| D::Error::custom(format_args!("{written} is not a whole number from 0 to 100")))
 }
 
-fn always() -> Condition {
+pub(crate) fn always() -> Condition {
     Condition::ALWAYS
 }
 

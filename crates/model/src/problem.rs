@@ -14,6 +14,8 @@ pub enum Part {
     Scope,
     Rule(String),
     Otherwise,
+    State(String),
+    Transition(String),
     Guarantee(String),
     Test(String),
 }
@@ -42,6 +44,8 @@ impl fmt::Display for Part {
             Self::Scope => formatter.write_str("scope"),
             Self::Rule(id) => write!(formatter, "rule {id:?}"),
             Self::Otherwise => formatter.write_str("otherwise"),
+            Self::State(id) => write!(formatter, "state {id:?}"),
+            Self::Transition(id) => write!(formatter, "transition {id:?}"),
             Self::Guarantee(id) => write!(formatter, "guarantee {id:?}"),
             Self::Test(name) => write!(formatter, "test {name:?}"),
         }
@@ -62,6 +66,13 @@ impl fmt::Display for Problem {
 /// Every problem of one document. It prints the first few.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub struct Invalid(pub Vec<Problem>);
+
+impl Invalid {
+    /// What a draft means, if it has no problem.
+    pub(crate) fn unless_clear<T>((compiled, problems): (Option<T>, Vec<Problem>)) -> Result<T, Self> {
+        compiled.filter(|_| problems.is_empty()).ok_or(Self(problems))
+    }
+}
 
 impl fmt::Display for Invalid {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -29,6 +29,7 @@ struct Entry {
 pub fn compile(document: &Document) -> Result<Arc<CompiledPolicy>> {
     match document {
         Document::Policy(policy) => Ok(Arc::new(policy.compile()?)),
+        Document::Machine(_) => Err(ApiError::invalid("This server cannot run machines yet.")),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod history;
 mod rules;
+mod shared;
 mod table;
 mod test;
 mod tree;
@@ -13,9 +14,11 @@ use serde_json::Value;
 
 pub use self::history::History;
 pub use self::rules::fresh_name;
+pub(crate) use self::shared::{Editable, Shared};
 pub use self::table::Column;
 pub use self::tree::{Group, Member, Side, Spot};
-use crate::{Condition, Document, Field, Guarantee, Lists, NOW, Operand, Outcome, Part, Policy, Rule, TestCase, Then};
+use crate::machine::MachineEdit;
+use crate::{Condition, Document, Field, Guarantee, Lists, Operand, Outcome, Part, Policy, Rule, TestCase, Then};
 
 /// An edit that names something which is no longer there changes nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,41 +103,50 @@ pub enum Edit {
         test: TestCase,
     },
     RemoveTest(usize),
+
+    Machine(MachineEdit),
 }
 
 impl Document {
     pub fn apply(&mut self, edit: Edit) {
         match self {
             Self::Policy(policy) => policy.apply(edit),
+            Self::Machine(machine) => machine.apply(edit),
         }
     }
 }
 
-impl Policy {
-    pub fn apply(&mut self, edit: Edit) {
+impl Editable for Policy {
+    fn shared(&mut self) -> Shared<'_> {
+        let Self { name, description, fields, lists, .. } = self;
+        Shared { name, description, fields, lists }
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.conditions()
+    }
+
+    fn conditions_using(&mut self, list: &str) -> impl Iterator<Item = &mut Condition> {
+        let rules = self.rules.iter_mut().filter(|rule| rule.when.uses_list(list));
+        let rules = rules.map(|rule| &mut Arc::make_mut(rule).when);
+        rules.chain(self.guarantees.iter_mut().map(|guarantee| &mut guarantee.when)).chain([&mut self.scope])
+    }
+
+    fn condition_mut(&mut self, part: &Part) -> Option<&mut Condition> {
+        match part {
+            Part::Scope => Some(&mut self.scope),
+            Part::Rule(id) => self.rule_index(id).map(|index| &mut Arc::make_mut(&mut self.rules[index]).when),
+            Part::Guarantee(id) => {
+                self.guarantees.iter_mut().find(|found| found.id == *id).map(|found| &mut found.when)
+            }
+            _ => None,
+        }
+    }
+
+    fn edit_own(&mut self, edit: Edit) {
         match edit {
-            Edit::Many(edits) => edits.into_iter().for_each(|edit| self.apply(edit)),
-            Edit::Describe { name, description } => (self.name, self.description) = (name, description),
             Edit::SetPriority(priority) => self.priority = priority.min(Self::MANDATORY),
             Edit::SetValidity { from, until } => (self.valid_from, self.valid_until) = (from, until),
-
-            Edit::UseFields(fields) => self.use_fields(fields),
-            Edit::PutField(field) => put(&mut self.fields, field, |field| &field.path),
-            Edit::RemoveField(path) => self.release_field(&path),
-            Edit::PutList { name, entries } => _ = self.lists.insert(name, Arc::new(entries)),
-            Edit::RenameList { from, to } => self.rename_list(&from, &to),
-            Edit::RemoveList(name) => {
-                if !self.conditions().any(|condition| condition.uses_list(&name)) {
-                    self.lists.remove(&name);
-                }
-            }
-
-            Edit::AddCondition { at, side, condition } => {
-                self.rewrite(&at.part, |root| root.spliced(None, Some((&at.path, side, &condition))));
-            }
-            Edit::MoveCondition { from, to, side } => self.move_condition(&from, &to, side),
-            Edit::SetCondition { at, condition } => self.rewrite(&at.part, |root| root.replaced(&at.path, condition)),
-            Edit::RemoveCondition(at) => self.rewrite(&at.part, |root| root.spliced(Some(&at.path), None)),
 
             Edit::InsertRules { rules, before, fields, lists } => {
                 self.use_fields(fields);
@@ -157,12 +169,15 @@ impl Policy {
                     *old = Arc::new(test);
                 }
             }
-            Edit::RemoveTest(index) => {
-                if index < self.tests.len() {
-                    self.tests.remove(index);
-                }
-            }
+            Edit::RemoveTest(index) if index < self.tests.len() => _ = self.tests.remove(index),
+            _ => {}
         }
+    }
+}
+
+impl Policy {
+    pub fn apply(&mut self, edit: Edit) {
+        self.edit(edit);
     }
 
     /// The condition of the scope, a rule or a guarantee.
@@ -173,63 +188,6 @@ impl Policy {
             Part::Guarantee(id) => self.guarantees.iter().find(|found| found.id == *id).map(|found| &found.when),
             _ => None,
         }
-    }
-
-    fn condition_mut(&mut self, part: &Part) -> Option<&mut Condition> {
-        match part {
-            Part::Scope => Some(&mut self.scope),
-            Part::Rule(id) => self.rule_index(id).map(|index| &mut Arc::make_mut(&mut self.rules[index]).when),
-            Part::Guarantee(id) => {
-                self.guarantees.iter_mut().find(|found| found.id == *id).map(|found| &mut found.when)
-            }
-            _ => None,
-        }
-    }
-
-    /// Changes one part's condition, and drops the fields that only its old form read.
-    fn rewrite(&mut self, part: &Part, change: impl FnOnce(&Condition) -> Condition) {
-        let Some(root) = self.condition_mut(part) else { return };
-        let new = change(root);
-        let old = std::mem::replace(root, new);
-        old.paths().for_each(|path| self.release_field(path));
-    }
-
-    fn move_condition(&mut self, from: &Spot, to: &Spot, side: Side) {
-        let find = |spot: &Spot| self.condition(&spot.part)?.at(&spot.path);
-        let (Some(moved), Some(_)) = (find(from).cloned(), find(to)) else { return };
-        let addition = Some((to.path.as_slice(), side, &moved));
-        if from.part != to.part {
-            self.rewrite(&to.part, |root| root.spliced(None, addition));
-            self.rewrite(&from.part, |root| root.spliced(Some(&from.path), None));
-        } else if !to.path.starts_with(&from.path) {
-            self.rewrite(&to.part, |root| root.spliced(Some(&from.path), addition));
-        }
-    }
-
-    fn use_fields(&mut self, fields: Vec<Field>) {
-        for field in fields {
-            if self.field(&field.path).is_none() {
-                self.fields.push(field);
-            }
-        }
-    }
-
-    fn release_field(&mut self, path: &str) {
-        if path != NOW && !self.conditions().any(|condition| condition.paths().any(|read| read == path)) {
-            self.fields.retain(|field| field.path != path);
-        }
-    }
-
-    fn rename_list(&mut self, from: &str, to: &str) {
-        if self.lists.contains_key(to) {
-            return;
-        }
-        let Some(entries) = self.lists.remove(from) else { return };
-        self.lists.insert(to.into(), entries);
-        let rules = self.rules.iter_mut().filter(|rule| rule.when.uses_list(from));
-        let rules = rules.map(|rule| &mut Arc::make_mut(rule).when);
-        let guarantees = self.guarantees.iter_mut().map(|guarantee| &mut guarantee.when);
-        rules.chain(guarantees).chain([&mut self.scope]).for_each(|condition| condition.rename_list(from, to));
     }
 
     fn add_tests(&mut self, tests: Vec<TestCase>) {
@@ -262,7 +220,7 @@ impl Condition {
     }
 }
 
-fn put<T>(items: &mut Vec<T>, item: T, name: impl Fn(&T) -> &String) {
+pub(crate) fn put<T>(items: &mut Vec<T>, item: T, name: impl Fn(&T) -> &String) {
     match items.iter_mut().find(|old| name(old) == name(&item)) {
         Some(old) => *old = item,
         None => items.push(item),

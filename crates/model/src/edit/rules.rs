@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Edit;
+use super::{Edit, Editable};
 use crate::{Lists, Outcome, Policy, Rule};
 
 /// `wanted` if it is free, or else the first free one of "wanted 2", "wanted 3" and so on.

@@ -1,0 +1,199 @@
+//! The edits that only a machine has. Guards, fields and lists take the same edits as in a policy.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ANY, Guarantee, Machine, SavedRun, State, Transition};
+use crate::edit::{Editable, Shared, put};
+use crate::{Condition, Edit, Part, fresh_name};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MachineEdit {
+    /// Adds a state, or replaces the one with its id. A machine that has no initial state starts in it.
+    PutState(State),
+    /// Changes a state's id wherever it stands. Does nothing if `to` cannot be used or is taken.
+    RenameState {
+        from: String,
+        to: String,
+    },
+    MoveStates(Vec<(String, [i32; 2])>),
+    /// Their transitions go with them. Guarantees and tests stay, so that none is lost unnoticed.
+    RemoveStates(Vec<String>),
+    SetInitial(String),
+
+    /// Adds a transition at the end, or replaces the one with its id.
+    PutTransition(Transition),
+    /// Has it tried before the transition `before`, or last.
+    ReorderTransition {
+        id: String,
+        before: Option<String>,
+    },
+    RemoveTransitions(Vec<String>),
+    /// In every transition, timeout, guarantee and test.
+    RenameEvent {
+        from: String,
+        to: String,
+    },
+
+    /// Adds a guarantee, or replaces the one with its id. [`Edit::RemoveGuarantee`] removes it.
+    PutGuarantee(Guarantee),
+    /// Adds a test, under a fresh name if its own is taken. [`Edit::RemoveTest`] removes it.
+    AddTest(SavedRun),
+    ReplaceTest {
+        index: usize,
+        test: SavedRun,
+    },
+}
+
+impl From<MachineEdit> for Edit {
+    fn from(edit: MachineEdit) -> Self {
+        Self::Machine(edit)
+    }
+}
+
+impl Machine {
+    pub fn apply(&mut self, edit: impl Into<Edit>) {
+        self.edit(edit.into());
+    }
+
+    /// An id for a new state that people call `name`: "Awaiting approval" gives `awaiting_approval`.
+    pub fn fresh_state_id(&self, name: &str) -> String {
+        let name = name.to_lowercase();
+        let words: Vec<_> =
+            name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let wanted = if words.is_empty() { "state".into() } else { words.join("_") };
+        fresh_name(&wanted, |id| self.state(&id.replace(' ', "_")).is_some()).replace(' ', "_")
+    }
+
+    pub fn fresh_transition_id(&self) -> String {
+        numbered("t", self.transitions.iter().map(|transition| &transition.id))
+    }
+
+    pub fn fresh_guarantee_id(&self) -> String {
+        numbered("g", self.guarantees.iter().map(|guarantee| &guarantee.id))
+    }
+
+    fn change(&mut self, edit: MachineEdit) {
+        match edit {
+            MachineEdit::PutState(state) => {
+                if self.initial.is_empty() {
+                    self.initial.clone_from(&state.id);
+                }
+                put(&mut self.states, state, |state| &state.id);
+            }
+            MachineEdit::RenameState { from, to } => {
+                if self.state(&from).is_some() && self.state(&to).is_none() && !["", ANY].contains(&to.as_str()) {
+                    rename(self.state_ids(), &from, &to);
+                }
+            }
+            MachineEdit::MoveStates(positions) => {
+                let positions: HashMap<_, _> = positions.into_iter().collect();
+                for state in &mut self.states {
+                    state.position = positions.get(&state.id).copied().or(state.position);
+                }
+            }
+            MachineEdit::RemoveStates(ids) => {
+                self.states.retain(|state| !ids.contains(&state.id));
+                self.remove_transitions(|transition| ids.contains(&transition.from) || ids.contains(&transition.to));
+                if ids.contains(&self.initial) {
+                    self.initial.clear();
+                }
+            }
+            MachineEdit::SetInitial(id) if self.state(&id).is_some() => self.initial = id,
+            MachineEdit::SetInitial(_) => {}
+
+            MachineEdit::PutTransition(transition) => {
+                put(&mut self.transitions, transition, |transition| &transition.id);
+            }
+            MachineEdit::ReorderTransition { id, before } => {
+                let Some(old) = self.transition_place(&id) else { return };
+                let new = before.and_then(|id| self.transition_place(&id)).unwrap_or(self.transitions.len());
+                let moved = self.transitions.remove(old);
+                self.transitions.insert(new - usize::from(old < new), moved);
+            }
+            MachineEdit::RemoveTransitions(ids) => self.remove_transitions(|transition| ids.contains(&transition.id)),
+            MachineEdit::RenameEvent { from, to } if from.is_empty() || to.is_empty() => {}
+            MachineEdit::RenameEvent { from, to } => rename(self.event_names(), &from, &to),
+
+            MachineEdit::PutGuarantee(guarantee) => put(&mut self.guarantees, guarantee, |guarantee| &guarantee.id),
+            MachineEdit::AddTest(test) => {
+                let name = fresh_name(&test.name, |name| self.tests.iter().any(|test| test.name == name));
+                self.tests.push(SavedRun { name, ..test });
+            }
+            MachineEdit::ReplaceTest { index, test } => {
+                if let Some(old) = self.tests.get_mut(index) {
+                    *old = test;
+                }
+            }
+        }
+    }
+
+    fn transition_place(&self, id: &str) -> Option<usize> {
+        self.transitions.iter().position(|transition| transition.id == id)
+    }
+
+    fn remove_transitions(&mut self, unwanted: impl Fn(&Transition) -> bool) {
+        let removed: Vec<_> = self.transitions.extract_if(.., |transition| unwanted(transition)).collect();
+        removed.iter().flat_map(|transition| transition.when.paths()).for_each(|path| self.release_field(path));
+    }
+
+    fn state_ids(&mut self) -> impl Iterator<Item = &mut String> {
+        let states = self.states.iter_mut().map(|state| &mut state.id);
+        let ends = self.transitions.iter_mut().flat_map(|transition| [&mut transition.from, &mut transition.to]);
+        let promised = self
+            .guarantees
+            .iter_mut()
+            .flat_map(|guarantee| std::iter::once(&mut guarantee.state).chain(&mut guarantee.never_straight_from));
+        let expected = self.tests.iter_mut().flat_map(|test| &mut test.steps).map(|step| &mut step.expect);
+        states.chain(ends).chain(promised).chain(expected).chain([&mut self.initial])
+    }
+
+    fn event_names(&mut self) -> impl Iterator<Item = &mut String> {
+        let timeouts = self.states.iter_mut().flat_map(|state| &mut state.timeout).map(|timeout| &mut timeout.event);
+        let transitions = self.transitions.iter_mut().map(|transition| &mut transition.event);
+        let promised = self.guarantees.iter_mut().flat_map(|found| [&mut found.only_after, &mut found.never_after]);
+        let sent = self.tests.iter_mut().flat_map(|test| &mut test.steps).map(|step| &mut step.send.event);
+        timeouts.chain(transitions).chain(promised.flatten()).chain(sent)
+    }
+}
+
+impl Editable for Machine {
+    fn shared(&mut self) -> Shared<'_> {
+        let Self { name, description, fields, lists, .. } = self;
+        Shared { name, description, fields, lists }
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.transitions.iter().map(|transition| &transition.when)
+    }
+
+    fn conditions_using(&mut self, _list: &str) -> impl Iterator<Item = &mut Condition> {
+        self.transitions.iter_mut().map(|transition| &mut transition.when)
+    }
+
+    fn condition_mut(&mut self, part: &Part) -> Option<&mut Condition> {
+        let Part::Transition(id) = part else { return None };
+        self.transition_place(id).map(|place| &mut self.transitions[place].when)
+    }
+
+    fn edit_own(&mut self, edit: Edit) {
+        match edit {
+            Edit::Machine(edit) => self.change(edit),
+            Edit::RemoveGuarantee(id) => self.guarantees.retain(|guarantee| guarantee.id != id),
+            Edit::RemoveTest(index) if index < self.tests.len() => _ = self.tests.remove(index),
+            _ => {}
+        }
+    }
+}
+
+fn rename<'a>(names: impl Iterator<Item = &'a mut String>, from: &str, to: &str) {
+    names.filter(|name| *name == from).for_each(|name| *name = to.into());
+}
+
+/// `prefix` with the number after the highest that `ids` have behind it.
+fn numbered<'a>(prefix: &str, ids: impl Iterator<Item = &'a String>) -> String {
+    let highest = ids.filter_map(|id| id.strip_prefix(prefix)?.parse::<u32>().ok()).max();
+    format!("{prefix}{}", u64::from(highest.unwrap_or(0)) + 1)
+}
