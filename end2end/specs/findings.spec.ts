@@ -1,0 +1,58 @@
+import { expect, expectAccessible, test } from "../support";
+import { amount, Canvas, draft, isNew } from "../support/canvas";
+
+test("a finding shows on its card, with an example and a fix that undo takes back", async ({ page, api, signIn }) => {
+  const [canvas, shadowed] = [new Canvas(page), page.getByRole("article").locator("[data-code=shadowed-rule]")];
+  await signIn("author", await draft(api, [[amount("at_most", 200), "APPROVE"], [amount("at_most", 300), "PROMPT_USER"]]));
+  await canvas.rule(2).getByRole("button", { name: /^Amount/ }).click();
+  await canvas.enter("100");
+  await expect(canvas.rule(2)).toContainText("This rule can never decide.");
+  await expect(canvas.button("Send for review")).toBeDisabled();
+  await canvas.button("1 error to fix").click();
+  await expectAccessible(page);
+
+  await shadowed.getByRole("button", { name: "Try the example" }).click();
+  await expect(canvas.rule(1)).toContainText("Decides the request you are trying", { useInnerText: true });
+  await expect(canvas.rule(2).getByRole("img", { name: "Met", exact: true })).toBeVisible();
+
+  await shadowed.getByRole("button", { name: "Move above rule 1" }).click();
+  await expect(canvas.button("Send for review")).toBeEnabled();
+  expect((await canvas.saved(api)).rules.map(({ id }) => id)).toEqual(["r2", "r1"]);
+  await canvas.button("Undo").click();
+  await expect(shadowed).toBeVisible();
+});
+
+test("a guarantee is built from blocks, broken and then proved", async ({ page, api, signIn }) => {
+  const [canvas, guarantee] = [new Canvas(page), page.getByRole("article", { name: "guarantee 1" })];
+  await signIn("author", await draft(api, [[isNew, "APPROVE"]]));
+  await canvas.button("Add a guarantee").click();
+  await canvas.drag("Another action", guarantee.locator(".slot"));
+  await canvas.enter("pay");
+  await canvas.drag("Amount", guarantee.locator(".slot"));
+  await canvas.enter("1,000");
+  await expect(guarantee.getByText("Broken", { exact: true })).toBeVisible();
+  await guarantee.getByRole("button", { name: "Try the example" }).click();
+  await expect(canvas.result.locator(".outcome")).toHaveText("Approve");
+
+  await canvas.drag("Amount", canvas.rule(1).locator(".slot"));
+  await page.getByLabel("Comparison").selectOption({ label: "is less than" });
+  await page.getByLabel("Value", { exact: true }).fill("1000");
+  await expect(guarantee.getByText("Proved", { exact: true })).toBeVisible();
+});
+
+test("suggested tests cover every rule, and fail when a limit moves", async ({ page, api, signIn }) => {
+  const [canvas, panel] = [new Canvas(page), page.getByRole("complementary", { name: "Trying and checking" })];
+  await signIn("author", await draft(api, [[amount("at_most", 200), "APPROVE"], [isNew, "PROMPT_USER"]]));
+  await canvas.button(/^Tests/).click();
+  await expect(panel).toContainText("0 of 2 rules decide a test");
+  await canvas.button("Suggest tests").click();
+  await expect(panel).toContainText("2 of 2 rules decide a test");
+
+  await canvas.rule(1).getByRole("button", { name: /^Amount/ }).click();
+  await canvas.enter("199");
+  await expect(panel).toContainText("Fails: must be approved");
+  await expect(canvas.button("Send for review")).toBeDisabled();
+  await expectAccessible(page);
+  await canvas.button("Expect that instead").click();
+  await expect(canvas.button("Send for review")).toBeEnabled();
+});
