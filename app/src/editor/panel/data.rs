@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::{Edit, Field, sentence};
 use wire::Used;
 
-use crate::components::{Icon, Menu, MenuItem, UsagesDialog, toast, type_icon};
+use crate::components::{Icon, Menu, MenuItem, UsesDialog, toast, type_icon};
 use crate::editor::{Draft, Popup};
 
 /// The catalog's form of each field whose copy here differs from it. Suggestions decide nothing, so they do not count.
@@ -19,7 +19,7 @@ pub fn behind(draft: Draft) -> Vec<Field> {
 
 #[component]
 pub fn Data() -> impl IntoView {
-    let (draft, uses) = (expect_context::<Draft>(), RwSignal::new(None::<Used>));
+    let (draft, uses) = (expect_context::<Draft>(), RwSignal::new(None::<(Used, String)>));
     let remove = move |edit: Edit| {
         let before = draft.now();
         draft.apply(edit);
@@ -28,7 +28,7 @@ pub fn Data() -> impl IntoView {
         }
     };
     let row = move |icon, name: String, about: String, popup: Popup, used: Used, removal: Edit| {
-        let (popup, used, removal) = (StoredValue::new(popup), StoredValue::new(used), StoredValue::new(removal));
+        let (popup, used, removal) = (StoredValue::new(popup), StoredValue::new((used, name.clone())), StoredValue::new(removal));
         let edit = move || draft.open(popup.get_value());
         view! {
             <div class="item">
@@ -76,6 +76,6 @@ pub fn Data() -> impl IntoView {
             </div>
             {move || draft.lists.get().into_iter().map(list).collect_view()}
         </section>
-        {move || uses.get().map(|used| view! { <UsagesDialog used on_close=move || uses.set(None) /> })}
+        {move || uses.get().map(|(used, name)| view! { <UsesDialog used name on_close=move || uses.set(None) /> })}
     }
 }
