@@ -123,7 +123,7 @@ fn comment_row(discussion: Discussion, task: Task, comment: Comment, remark: Opt
     let Comment { id, author, at, rule, text, resolved } = comment;
     let reply = rule.filter(|_| remark.is_none() && !resolved).map(|rule| {
         let reply = move |_| discussion.write_at(Some(rule.clone()));
-        view! { <button type="button" class="link" on:click=reply>"Reply"</button> }
+        view! { <button type="button" class="link reply" on:click=reply>"Reply"</button> }
     });
     view! {
         <div class="remark" class:resolved=resolved>

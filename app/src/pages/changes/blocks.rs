@@ -27,6 +27,11 @@ fn replaced(content: Pair<AnyView>) -> AnyView {
     (content.before.map(struck), content.after.map(inserted)).into_any()
 }
 
+/// A card's description.
+pub fn about(text: Pair<String>) -> AnyView {
+    text.as_ref().latest().is_some().then(|| view! { <p class="about muted">{words(text)}</p> }).into_any()
+}
+
 pub fn mark_badge(mark: Mark) -> AnyView {
     let (class, text) = match mark {
         Mark::Same => return ().into_any(),
@@ -39,6 +44,7 @@ pub fn mark_badge(mark: Mark) -> AnyView {
 
 /// The blocks of a card's condition: `lead` before the first, and "and" before each other.
 pub fn when(lead: &'static str, condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
+    let fields = condition.zip(fields).map(|(_, fields)| fields).whole();
     let blocks = counterparts(condition.whole().map(Condition::line)).into_iter().enumerate().map(|(place, member)| {
         let word = if place == 0 { lead } else { "and" };
         let word = (!word.is_empty()).then(|| view! { <span class="lead">{word}</span> });
@@ -56,8 +62,8 @@ fn block(condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
     let (mark, whole) = (condition.mark(), condition.whole());
     let fields = match mark {
         Mark::Removed => Pair { after: None, ..fields }.whole(),
-        Mark::Edited => fields.whole(),
-        Mark::Added | Mark::Same => Pair { before: None, ..fields.whole() }.whole(),
+        Mark::Edited => fields,
+        Mark::Added | Mark::Same => Pair { before: None, ..fields }.whole(),
     };
     let groups = whole.and_then(Condition::group);
     let drawn = match whole {

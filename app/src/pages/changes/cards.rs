@@ -53,8 +53,6 @@ pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
         Mark::Same => Pair::same(rule.after.map_or("", |rule| rule.name()).to_owned()),
         _ => rule.map(|rule| rule.name().to_owned()),
     };
-    let description = rule.and_then(|rule| rule.description.clone());
-    let description = description.as_ref().latest().is_some().then(|| blocks::words(description));
     let moved = change.number.before.filter(|_| change.moved).map(|old| {
         let icon = if Some(old) > change.number.after { "up" } else { "lower" };
         view! { <span class="badge accent"><Icon name=icon />{format!("Moved from {old}")}</span> }
@@ -67,8 +65,6 @@ pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
     let number = change.number.latest().unwrap_or_default();
     let button = pinned.clone().map(|(discussion, rule)| view! { <CommentButton discussion rule number /> });
     let thread = pinned.map(|(discussion, rule)| view! { <Thread discussion rule /> });
-    let fields =
-        if change.mark == Mark::Removed { Pair { after: None, ..redline.vocabulary() } } else { redline.vocabulary() };
     view! {
         <article class=format!("card rule {}", mark_class(change.mark))>
             <header class="row wrap">
@@ -79,9 +75,9 @@ pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
                 {findings}
                 {button}
             </header>
-            {description.map(|description| view! { <p class="about muted">{description}</p> })}
+            {blocks::about(rule.and_then(|rule| rule.description.clone()))}
             <div class="sentence">
-                {blocks::when("When", rule.map(|rule| &rule.when), fields)}
+                {blocks::when("When", change.rule.as_ref().map(|rule| &rule.when), redline.vocabulary())}
                 <span class="row">"then"{blocks::outcome(rule.and_then(|rule| rule.then.outcome))}</span>
             </div>
             {blocks::extras(rule.map(|rule| &rule.then))}

@@ -11,6 +11,8 @@ use wire::Used;
 use super::{Subject, blocks};
 use crate::components::{Empty, Icon, UsesButton, a_few_at_a_time, type_icon};
 
+const LIST: (&str, &str) = ("list", "List ");
+
 /// Whatever changed apart from the cards.
 #[component]
 pub fn ChangedDetails(subject: Subject) -> impl IntoView {
@@ -18,7 +20,7 @@ pub fn ChangedDetails(subject: Subject) -> impl IntoView {
     let whole = redline.policy.as_ref().map(|_| ()).mark() != Mark::Same;
     let settings = (!redline.settings.is_empty()).then(|| {
         let (mark, settings) = (if whole { Mark::Same } else { Mark::Edited }, redline.settings.clone());
-        detail("settings", "Settings".into(), mark, view! { <Settings settings whole /> }.into_any())
+        detail(("settings", ""), "Settings".into(), mark, view! { <Settings settings whole /> }.into_any())
     });
     let fields = redline.fields.iter().map(|field| field_detail(field.as_ref(), field.mark()));
     let rows: Vec<_> = settings.into_iter().chain(fields).chain(redline.lists.iter().map(list_detail)).collect();
@@ -32,10 +34,14 @@ pub fn Settings(settings: Vec<Setting>, #[prop(optional)] whole: bool) -> impl I
     blocks::properties(settings.into_iter().map(property).collect())
 }
 
-fn detail(icon: &'static str, title: String, mark: Mark, body: AnyView) -> AnyView {
+fn detail((icon, kind): (&'static str, &'static str), title: String, mark: Mark, body: AnyView) -> AnyView {
     view! {
         <li>
-            <div class="row"><Icon name=icon class="muted" /><h3>{title}</h3>{blocks::mark_badge(mark)}</div>
+            <div class="row">
+                <Icon name=icon class="muted" />
+                <h3><span class="kind">{kind}</span>{title}</h3>
+                {blocks::mark_badge(mark)}
+            </div>
             <div class="stack">{body}</div>
         </li>
     }
@@ -47,7 +53,8 @@ fn field_detail(field: Pair<&Field>, mark: Mark) -> AnyView {
     let (mut settings, whole) = (field_settings(field), mark != Mark::Edited);
     settings.retain(|(name, _)| !whole || *name != "Label");
     settings.insert(0, ("Path", Pair::same(latest.path.clone())));
-    detail(type_icon(latest.kind), latest.label().into(), mark, view! { <Settings settings whole /> }.into_any())
+    let body = view! { <Settings settings whole /> }.into_any();
+    detail((type_icon(latest.kind), "Field "), latest.label().into(), mark, body)
 }
 
 fn list_detail(list: &ListChange) -> AnyView {
@@ -56,7 +63,7 @@ fn list_detail(list: &ListChange) -> AnyView {
     };
     let mark = if list.size.mark() == Mark::Same { Mark::Edited } else { list.size.mark() };
     let body = (side("removed", &list.removed, blocks::struck), side("added", &list.added, blocks::inserted));
-    detail("list", list.name.clone(), mark, body.into_any())
+    detail(LIST, list.name.clone(), mark, body.into_any())
 }
 
 fn counted(entries: usize) -> String {
@@ -85,7 +92,7 @@ pub fn VocabularyTab(subject: Subject) -> impl IntoView {
     });
     let lists = redline.policy.after.iter().flat_map(|policy| &policy.lists).map(|(name, values)| {
         let body = entries(counted(values.len()), values.clone(), |entry| entry);
-        with_uses(detail("list", name.clone(), Mark::Same, body), Used::List(name.clone()), name)
+        with_uses(detail(LIST, name.clone(), Mark::Same, body), Used::List(name.clone()), name)
     });
     match fields.chain(lists).collect::<Vec<_>>() {
         rows if rows.is_empty() => {

@@ -46,8 +46,6 @@ fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChan
     let (redline, mark, whole) = (subject.redline(), guarantee.mark(), guarantee.as_ref().whole());
     let promise = |one: &Guarantee| sentence::guarantee(&Guarantee { when: Condition::ALWAYS, ..one.clone() }, &[]);
     let name = whole.map(|guarantee| guarantee.name.clone().unwrap_or_else(|| promise(guarantee)));
-    let description = whole.and_then(|guarantee| guarantee.description.clone());
-    let description = description.as_ref().latest().is_some().then(|| blocks::words(description));
     let through =
         (!through.is_empty()).then(|| format!("It reads {}, which changed.", sentence::series(through, "and")));
     let id = guarantee.after.as_ref().map(|guarantee| guarantee.id.clone());
@@ -62,8 +60,6 @@ fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChan
         };
         Some(view! { <span class=class><Icon name=icon />{text}</span> })
     };
-    let fields =
-        if mark == Mark::Removed { Pair { after: None, ..redline.vocabulary() } } else { redline.vocabulary() };
     view! {
         <article class=format!("card rule promise {}", cards::mark_class(mark))>
             <header class="row wrap">
@@ -72,9 +68,9 @@ fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChan
                 {blocks::mark_badge(mark)}
                 {proof}
             </header>
-            {description.map(|description| view! { <p class="about muted">{description}</p> })}
+            {blocks::about(whole.and_then(|guarantee| guarantee.description.clone()))}
             <div class="sentence">
-                {blocks::when("When", whole.map(|guarantee| &guarantee.when), fields)}
+                {blocks::when("When", guarantee.as_ref().map(|guarantee| &guarantee.when), redline.vocabulary())}
                 <b>{blocks::words(whole.map(promise))}</b>
             </div>
             {through.map(|through| view! { <p class="about"><b>{through}</b></p> })}

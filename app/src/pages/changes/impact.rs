@@ -86,7 +86,7 @@ pub fn decided_by(decision: &Decision, known: Option<&Policy>) -> String {
     let cause = match (decision.fallback_reason, decision.rule_id.as_deref()) {
         (None, id) => {
             let rule = known.zip(id).and_then(|(policy, id)| Some(policy.rules[policy.rule_index(id)?].name()));
-            format!("by “{}”", rule.or(id).unwrap_or_default())
+            format!("rule “{}”", rule.or(id).unwrap_or_default())
         }
         (Some(Reason::NoRuleMatched), _) => "no rule matches".into(),
         (Some(Reason::NoPolicy), _) => "no policy applies".into(),

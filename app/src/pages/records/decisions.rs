@@ -20,7 +20,7 @@ pub fn DecisionsPage() -> impl IntoView {
             return view! { <Empty icon="bolt" title="No decisions yet" text /> }.into_any();
         }
         view! {
-            <table class="listing card">
+            <table class="listing card decisions">
                 <thead><tr><th>"Action"</th><th>"Decision"</th><th>"Why"</th><th>"When"</th></tr></thead>
                 <tbody>{page.items.into_iter().map(|logged| row(logged, opened)).collect_view()}</tbody>
             </table>
