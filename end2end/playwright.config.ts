@@ -12,7 +12,10 @@ if (!chromium) {
 }
 
 export default defineConfig({
-  testDir: "specs",
+  projects: [
+    { name: "tests", testDir: "specs" },
+    { name: "bench", testDir: "bench" },
+  ],
   workers: 1,
   forbidOnly: true,
   timeout: 120_000,

@@ -3,7 +3,13 @@ import { amount, Canvas, draft, isNew, point } from "../support/canvas";
 
 test("conditions nest and move, rules reorder, and undo takes each step back", async ({ page, api, signIn }) => {
   const [canvas, small] = [new Canvas(page), amount("at_most", 10)];
-  await signIn("author", await draft(api, [[{ all: [isNew, small] }, "APPROVE"], [amount("more_than", 99), "PROMPT_USER"]]));
+  await signIn(
+    "author",
+    await draft(api, [
+      [{ all: [isNew, small] }, "APPROVE"],
+      [amount("more_than", 99), "PROMPT_USER"],
+    ]),
+  );
   const start = await canvas.saved(api);
 
   await canvas.drag("None of", canvas.rule(2).locator(".slot"));
@@ -21,7 +27,10 @@ test("conditions nest and move, rules reorder, and undo takes each step back", a
   await canvas.button("Redo").click({ clickCount: 2 });
   expect(await canvas.saved(api)).toEqual(edited);
 
-  await canvas.rule(2).getByRole("button", { name: /^Amount/ }).press("Delete");
+  await canvas
+    .rule(2)
+    .getByRole("button", { name: /^Amount/ })
+    .press("Delete");
   await expect(canvas.button("1 blank to fill in")).toBeVisible();
   await expect(canvas.button("Send for review")).toBeDisabled();
   expect((await canvas.saved(api)).rules[1]?.when).toEqual({ all: [{}] });
@@ -36,7 +45,11 @@ test.describe(() => {
     const [[x, y], [toX, toY]] = [await point(await canvas.block("Is new")), await point(canvas.rule(1))];
     const device = await page.context().newCDPSession(page);
     await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
-    for (const step of [{ x: x + 30, y }, { x: x + 60, y }, { x: toX, y: toY }]) {
+    for (const step of [
+      { x: x + 30, y },
+      { x: x + 60, y },
+      { x: toX, y: toY },
+    ]) {
       await device.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [step] });
     }
     await expect(page.locator("[data-over]")).toHaveCount(1);
@@ -78,7 +91,9 @@ test("each kind of value has its editor", async ({ page, api, signIn }) => {
   await canvas.button("New list").click();
   await editor.getByLabel("Name").fill("Blocked");
   await editor.getByLabel("Entries").fill("007\n\n <b>Acme</b> ");
-  await editor.getByLabel("Add from a file").setInputFiles({ name: "more.csv", mimeType: "text/csv", buffer: Buffer.from("0042\r\nZed\r\n") });
+  await editor
+    .getByLabel("Add from a file")
+    .setInputFiles({ name: "more.csv", mimeType: "text/csv", buffer: Buffer.from("0042\r\nZed\r\n") });
   await expect(editor).toContainText("4 entries");
   await canvas.button("Save list").click();
   await add("Working hours");
@@ -124,7 +139,14 @@ test("each kind of value has its editor", async ({ page, api, signIn }) => {
 test("several rules are found, changed and copied to another policy", async ({ page, api, signIn }) => {
   const canvas = new Canvas(page);
   const other = await draft(api, [], { key: "other", fields: [], scope: {} });
-  await signIn("author", await draft(api, [[isNew, "APPROVE"], [amount("is", 1000), "APPROVE"], [amount("is", 2000), "APPROVE"]]));
+  await signIn(
+    "author",
+    await draft(api, [
+      [isNew, "APPROVE"],
+      [amount("is", 1000), "APPROVE"],
+      [amount("is", 2000), "APPROVE"],
+    ]),
+  );
   await page.getByLabel("Find rules").fill("amount");
   await expect(page.getByText("2 of 3 rules")).toBeVisible();
   await page.getByLabel("Select rule 2").click();

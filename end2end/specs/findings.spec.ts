@@ -3,8 +3,17 @@ import { amount, Canvas, draft, isNew } from "../support/canvas";
 
 test("a finding shows on its card, with an example and a fix that undo takes back", async ({ page, api, signIn }) => {
   const [canvas, shadowed] = [new Canvas(page), page.getByRole("article").locator("[data-code=shadowed-rule]")];
-  await signIn("author", await draft(api, [[amount("at_most", 200), "APPROVE"], [amount("at_most", 300), "PROMPT_USER"]]));
-  await canvas.rule(2).getByRole("button", { name: /^Amount/ }).click();
+  await signIn(
+    "author",
+    await draft(api, [
+      [amount("at_most", 200), "APPROVE"],
+      [amount("at_most", 300), "PROMPT_USER"],
+    ]),
+  );
+  await canvas
+    .rule(2)
+    .getByRole("button", { name: /^Amount/ })
+    .click();
   await canvas.enter("100");
   await expect(canvas.rule(2)).toContainText("This rule can never decide.");
   await expect(canvas.button("Send for review")).toBeDisabled();
@@ -42,13 +51,22 @@ test("a guarantee is built from blocks, broken and then proved", async ({ page, 
 
 test("suggested tests cover every rule, and fail when a limit moves", async ({ page, api, signIn }) => {
   const [canvas, panel] = [new Canvas(page), page.getByRole("complementary", { name: "Trying and checking" })];
-  await signIn("author", await draft(api, [[amount("at_most", 200), "APPROVE"], [isNew, "PROMPT_USER"]]));
+  await signIn(
+    "author",
+    await draft(api, [
+      [amount("at_most", 200), "APPROVE"],
+      [isNew, "PROMPT_USER"],
+    ]),
+  );
   await canvas.button(/^Tests/).click();
   await expect(panel).toContainText("0 of 2 rules decide a test");
   await canvas.button("Suggest tests").click();
   await expect(panel).toContainText("2 of 2 rules decide a test");
 
-  await canvas.rule(1).getByRole("button", { name: /^Amount/ }).click();
+  await canvas
+    .rule(1)
+    .getByRole("button", { name: /^Amount/ })
+    .click();
   await canvas.enter("199");
   await expect(panel).toContainText("Fails: must be approved");
   await expect(canvas.button("Send for review")).toBeDisabled();

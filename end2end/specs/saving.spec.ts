@@ -23,7 +23,10 @@ test("edits survive a lost connection and a reload", async ({ page, api, signIn,
 });
 
 test("two people on one draft keep both their edits", async ({ page, context, api, signIn }) => {
-  const path = await draft(api, [[isNew, "APPROVE"], [amount("is", 5), "APPROVE"]]);
+  const path = await draft(api, [
+    [isNew, "APPROVE"],
+    [amount("is", 5), "APPROVE"],
+  ]);
   await signIn("author", path);
   const [first, second] = [new Canvas(page), new Canvas(await context.newPage())];
   await second.page.goto(path);

@@ -1,7 +1,10 @@
 import { expect, expectAccessible, test } from "../support";
 import { Canvas } from "../support/canvas";
 
-const deposit = (amount: number) => ({ action: { name: "grant_vip_access", params: { amount } }, user: { is_new: true } });
+const deposit = (amount: number) => ({
+  action: { name: "grant_vip_access", params: { amount } },
+  user: { is_new: true },
+});
 
 test("a rule is dragged together, reviewed, published, changed and rolled back", async ({ page, api, signIn }) => {
   const canvas = new Canvas(page);
@@ -42,7 +45,9 @@ test("a rule is dragged together, reviewed, published, changed and rolled back",
   await expectAccessible(page);
 
   await canvas.button("Rego").click();
-  await expect(page.locator(".code .comment").filter({ hasText: "Is new is yes and Amount is at least 500" })).toBeVisible();
+  await expect(
+    page.locator(".code .comment").filter({ hasText: "Is new is yes and Amount is at least 500" }),
+  ).toBeVisible();
   await expectAccessible(page);
   const first = await canvas.send("Grant VIP on a first deposit of 500");
 
@@ -58,7 +63,10 @@ test("a rule is dragged together, reviewed, published, changed and rolled back",
 
   await signIn("author", "/policies/vip-on-first-deposit");
   await canvas.button("Edit").click();
-  await canvas.rule(1).getByRole("button", { name: /^Amount/ }).click();
+  await canvas
+    .rule(1)
+    .getByRole("button", { name: /^Amount/ })
+    .click();
   await canvas.enter("600");
   const second = await canvas.send("Ask for 600");
 

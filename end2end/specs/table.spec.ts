@@ -6,12 +6,18 @@ test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 test("cells are typed, filled down, pasted and copied, and the cards share the undo", async ({ page, api, signIn }) => {
   const [canvas, keys] = [new Canvas(page), page.keyboard];
   const either = { any: [isNew, amount("is", 7)] };
-  await signIn("author", await draft(api, [[either, "APPROVE"], [isNew, "REJECT"]]));
+  await signIn(
+    "author",
+    await draft(api, [
+      [either, "APPROVE"],
+      [isNew, "REJECT"],
+    ]),
+  );
   await canvas.button("Table").click();
-  await expect(canvas.grid).toContainText("and Is new is yes or Amount is 7");
+  await expect(canvas.grid).toContainText("and (Is new is yes or Amount is 7)");
 
-  // The columns are Name, Action, Is new, Amount, Outcome and Message.
-  await page.locator("#cell-0-2").click();
+  // The columns are Name, Is new, Amount, Outcome and Message.
+  await page.locator("#cell-0-1").click();
   await keys.press("ArrowRight");
   await keys.type("<= lots\n");
   await expect(page.getByRole("alert").filter({ hasText: "Rule 1, Amount" })).toBeVisible();
@@ -23,7 +29,9 @@ test("cells are typed, filled down, pasted and copied, and the cards share the u
   await expect(canvas.grid).toContainText("This rule can never decide.");
   await expectAccessible(page);
 
-  await page.evaluate(() => navigator.clipboard.writeText("no\t[1..5]\task a person\r\n\t> 9000\tREJECT\tToo much\r\n"));
+  await page.evaluate(() =>
+    navigator.clipboard.writeText("no\t[1..5]\task a person\r\n\t> 9000\tREJECT\tToo much\r\n"),
+  );
   await keys.press("ArrowLeft");
   await keys.press("Control+v");
   expect((await canvas.saved(api)).rules.slice(1)).toMatchObject([

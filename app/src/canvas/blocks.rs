@@ -11,6 +11,8 @@ use super::{Cargo, Target, add_condition};
 use crate::components::type_icon;
 use crate::editor::Draft;
 
+const GROUPS: &str = "Groups";
+
 #[derive(Clone)]
 pub struct Block {
     pub cargo: Cargo,
@@ -24,13 +26,15 @@ pub struct Block {
 pub struct Shelf {
     pub title: String,
     pub blocks: Vec<Block>,
+    /// It stays in view below the shelves that scroll.
+    pub pinned: bool,
 }
 
 impl Shelf {
     /// Only the blocks that `search` finds, and no empty shelf.
     pub fn search(mut shelves: Vec<Self>, search: &str) -> Vec<Self> {
         let search = search.trim().to_lowercase();
-        for Self { title, blocks } in &mut shelves {
+        for Self { title, blocks, .. } in &mut shelves {
             let text = |block: &Block| format!("{} {} {title}", block.cargo.label, block.keywords).to_lowercase();
             blocks.retain(|block| text(block).contains(&search));
         }
@@ -59,7 +63,7 @@ pub fn condition_shelves(draft: Draft) -> Vec<Shelf> {
         let block = Block { cargo, keywords, tone: None };
         match shelves.iter_mut().find(|shelf| shelf.title == title) {
             Some(shelf) => shelf.blocks.push(block),
-            None => shelves.push(Shelf { title: title.into(), blocks: vec![block] }),
+            None => shelves.push(Shelf { title: title.into(), blocks: vec![block], pinned: field.is_none() && title == GROUPS }),
         }
     };
 
@@ -84,9 +88,9 @@ pub fn condition_shelves(draft: Draft) -> Vec<Shelf> {
     shelve("Time", "calendar", "Date and time", None, Condition::Test(Test::starting(Field::now())));
     for group in Group::ALL {
         let label = sentence::capitalised(group.label());
-        shelve("Groups", group_icon(group), &label, None, group.of(vec![Condition::Blank]));
+        shelve(GROUPS, group_icon(group), &label, None, group.of(vec![Condition::Blank]));
     }
-    shelve("Groups", "always", "Always", None, Condition::ALWAYS);
+    shelve(GROUPS, "always", "Always", None, Condition::ALWAYS);
     shelves
 }
 

@@ -46,7 +46,7 @@ fn picker(draft: Draft, after: Spot) -> AnyView {
         event.prevent_default();
         _ = found().first().and_then(|shelf| shelf.blocks.first()).map(|block| choose(&block.cargo));
     };
-    let shelf = move |Shelf { title, blocks }| {
+    let shelf = move |Shelf { title, blocks, .. }| {
         let items = blocks.into_iter().map(|super::Block { cargo, .. }| {
             view! { <MenuItem icon=cargo.icon label=cargo.label.clone() on_choose=move || choose(&cargo) /> }
         });

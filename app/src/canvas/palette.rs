@@ -11,11 +11,15 @@ const SHOWN: usize = 4;
 #[component]
 pub fn Palette(#[prop(into)] shelves: Signal<Vec<Shelf>>, children: Children) -> impl IntoView {
     let search = RwSignal::new(String::new());
+    let pinned = move || {
+        shelves.get().into_iter().filter(|shelf| shelf.pinned).map(|shelf| shelf_view(shelf, false)).collect_view()
+    };
     let found = move || {
-        let shelves = Shelf::search(shelves.get(), &search.read());
+        let mut shelves = Shelf::search(shelves.get(), &search.read());
         if shelves.is_empty() {
             return view! { <p class="muted">"No block matches. Add the field that you need below."</p> }.into_any();
         }
+        shelves.retain(|shelf| !shelf.pinned);
         let folded = search.read().trim().is_empty();
         shelves.into_iter().map(|shelf| shelf_view(shelf, folded)).collect_view().into_any()
     };
@@ -26,12 +30,16 @@ pub fn Palette(#[prop(into)] shelves: Signal<Vec<Shelf>>, children: Children) ->
                 <input type="search" placeholder="Search blocks" aria-label="Search blocks" bind:value=search />
             </label>
             <div class="shelves">{found}</div>
-            <footer class="stack">{children()}<small>"Drag a block onto a card, or select it and press Enter."</small></footer>
+            <div class="pinned">{pinned}</div>
+            <footer class="stack">
+                {children()}
+                <small>"Drag a block onto a card, or select it and press Enter."</small>
+            </footer>
         </aside>
     }
 }
 
-fn shelf_view(Shelf { title, blocks }: Shelf, folded: bool) -> AnyView {
+fn shelf_view(Shelf { title, blocks, .. }: Shelf, folded: bool) -> AnyView {
     let more = blocks.len().saturating_sub(SHOWN);
     let open = RwSignal::new(!folded || more < 2);
     let blocks =

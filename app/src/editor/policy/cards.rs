@@ -6,7 +6,7 @@ use model::{Condition, Part, Reason};
 use super::RuleList;
 use super::details::DetailsButton;
 use super::guarantees::Guarantees;
-use super::outcomes::ThenButton;
+use super::outcomes::{ThenButton, then_details};
 use super::rule_card::RuleCard;
 use super::toolbar::{SelectionBar, Toolbar};
 use crate::browser;
@@ -79,7 +79,8 @@ fn AddRule() -> impl IntoView {
 
 #[component]
 pub fn OtherwiseCard() -> impl IntoView {
-    let checks = expect_context::<Checks>();
+    let (draft, checks) = (expect_context::<Draft>(), expect_context::<Checks>());
+    let then = Memo::new(move |_| draft.policy(|policy| policy.otherwise.clone()));
     let decides = Memo::new(move |_| {
         let tried = checks.tried.read();
         tried.as_ref().and_then(|tried| tried.own.as_ref()?.fallback_reason) == Some(Reason::NoRuleMatched)
@@ -95,6 +96,7 @@ pub fn OtherwiseCard() -> impl IntoView {
             <div class="row">
                 <b>"Otherwise"</b>
                 <ThenButton part=Part::Otherwise name="“Otherwise”" />
+                {move || then_details(then.read().as_ref()?, None)}
                 <span class="badge accent" hidden=move || !decides.get()>"Decides the request you are trying"</span>
             </div>
             <Remarks part=Part::Otherwise />

@@ -43,7 +43,7 @@ pub fn outcome_shelf(draft: Draft) -> Shelf {
         let cargo = Cargo { kind: "outcome", icon, label: outcome.label().into(), land: Arc::new(land) };
         Block { cargo, keywords: String::new(), tone: Some(tone) }
     };
-    Shelf { title: "Outcomes".into(), blocks: Outcome::ALL.map(block).into() }
+    Shelf { title: "Outcomes".into(), blocks: Outcome::ALL.map(block).into(), pinned: true }
 }
 
 #[component]

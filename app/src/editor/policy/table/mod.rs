@@ -25,6 +25,7 @@ const ROW_HEIGHT: f64 = 33.0;
 pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
     let (draft, list) = (expect_context::<Draft>(), expect_context::<RuleList>());
     let sheet = Sheet::new(draft, list);
+    let alone = RwSignal::new(false);
     let has_focus = || document().active_element().is_some_and(|active| active.matches(GRID).unwrap_or(false));
     for name in ["copy", "cut", "paste"] {
         browser::listen(name, move |event: ClipboardEvent| {
@@ -59,7 +60,7 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
     };
     let row = move |id: String| view! { <TableRow id sheet on_card /> }.into_any();
     view! {
-        <div class="rules wide">
+        <div class="rules wide" class:alone=alone>
             <ScopeCard />
             <Toolbar />
             <div
@@ -100,7 +101,12 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
                 <button type="button" class="btn small" title="Ctrl+D" on:click=move |_| sheet.fill_down()>
                     <Icon name="lower" />"Fill down"
                 </button>
-                <small id="table-help">"Type 500, >= 500, [1..5], gold, silver or not(gold). Drop a field here for a new column."</small>
+                <button type="button" class="btn small" on:click=move |_| alone.set(!alone.get())>
+                    <Icon name="fit" />{move || if alone.get() { "Show the sides" } else { "Full width" }}
+                </button>
+                <small id="table-help">
+                    "Type 500, >= 500, [1..5], gold or not(gold). Drop a field on the table for a new column."
+                </small>
             </div>
             <OtherwiseCard />
             <Guarantees />
