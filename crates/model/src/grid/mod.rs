@@ -73,9 +73,17 @@ pub fn all(parts: impl IntoIterator<Item = Condition>) -> Condition {
 /// The outcome that `word` names, in any letter case: "APPROVE", "approved", "Ask a person", "prompt user".
 pub fn outcome(word: &str) -> Option<Outcome> {
     let plain = |text: &str| text.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_' || c == '-', "");
-    let word = plain(word);
+    let word = plain(narrow(word).trim_end_matches('.'));
     let named = |outcome: &Outcome| [outcome.name(), outcome.label(), outcome.participle()].map(plain).contains(&word);
     Outcome::ALL.into_iter().find(named)
+}
+
+/// `text` with plain letters and digits for the full-width ones of Chinese and Japanese keyboards. A full-width comma
+/// stays, because it would slip past the question of what a comma means.
+fn narrow(text: &str) -> String {
+    let wide = |letter: &char| ('！'..='～').contains(letter) && *letter != '，';
+    let plain = |letter: char| Some(letter).filter(wide).and_then(|wide| char::from_u32(wide as u32 - 0xfee0));
+    text.chars().map(|letter| plain(letter).unwrap_or(letter)).collect()
 }
 
 fn demands(when: &Condition) -> &[Condition] {

@@ -124,8 +124,8 @@ impl Notation {
 
     pub(super) fn scalar(&self, text: &str, kind: FieldType) -> Result<Value, CellError> {
         Ok(match kind.family() {
-            FieldType::Number => json::number(self.number(text)?),
-            FieldType::Date => self.date(text)?.into(),
+            FieldType::Number => json::number(self.number(&super::narrow(text))?),
+            FieldType::Date => self.date(&super::narrow(text))?.into(),
             FieldType::Datetime => self.instant(text)?.into(),
             _ => typed::value(text, kind)?,
         })

@@ -130,6 +130,9 @@ impl Batch {
         let header = header.map(|at| sheet.take_header(at, &mut preview.notes));
         preview.header_row = header.as_ref().map_or(0, |header| header.number);
         preview.rows = sheet.lines.len();
+        let is_sum = |line: &&Line| ["total", "totals", "sum"].contains(&line.cells[0].text.to_lowercase().as_str());
+        let sum = sheet.lines.last().filter(is_sum);
+        preview.notes.extend(sum.map(|line| format!("Row {} looks like a sum, and is decided as a request.", line.number)));
         preview.columns = columns(header.as_ref(), &sheet.lines);
         let mut batch = Self { preview, lines: sheet.lines, notation };
         batch.check_widths(header.as_ref(), options);

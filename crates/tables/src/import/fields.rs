@@ -104,11 +104,18 @@ fn infer(cells: &[&Cell], notation: &Notation) -> FieldType {
     let first = if is_text { Text } else { Boolean };
     let fitting = [first, Number, Date, Datetime, Text, List].into_iter().find(|&kind| misses(kind) == 0);
     // A comparison shows that a column is not text, however many words stand in it.
-    let ordered = cells.iter().any(|cell| cell.text.starts_with(['<', '>', '≤', '≥']) || cell.text.contains(".."));
+    let ordered = cells.iter().any(|cell| is_comparison(&cell.text));
     let closest = || {
         [Number, Date, Datetime, Text].into_iter().take(if ordered { 3 } else { 4 }).min_by_key(|&kind| misses(kind))
     };
     fitting.or_else(closest).unwrap_or(Text)
+}
+
+/// Whether `text` tests a number or a date in a way that no text can be tested.
+pub fn is_comparison(text: &str) -> bool {
+    let reads = |kind| grid::read_cell(text, &Field::new("", kind), &Notation::default());
+    let may_read = |kind| !matches!(reads(kind), Err(CellError::Wrong(_)));
+    !may_read(FieldType::Text) && [FieldType::Number, FieldType::Date, FieldType::Datetime].into_iter().any(may_read)
 }
 
 /// Whether a value in `text` is all digits with a leading zero. The zeros of 1,000 and 01/02/2026 do not count.

@@ -18,11 +18,7 @@ pub fn on(table: &Table, policy: &Policy, options: &ImportOptions) -> Vec<String
             "The table has no outcome column, so a rule asks a person unless its output is mapped to an outcome."
                 .into(),
         ),
-        (
-            lacks(Role::Input) && lacks(Role::Conditions) && table.rules.len() > 1,
-            "No column holds conditions, so the first rule takes every request. Conditions go left of the outcome."
-                .into(),
-        ),
+        
         (table.otherwise.is_none(), format!("A request that no rule takes is {otherwise}.")),
         (
             table.source != Source::Spreadsheet,
@@ -76,7 +72,7 @@ fn doubtful_text(column: &Column, policy: &Policy) -> Option<String> {
         ["*", "any", "all", "n/a", "else", "default"].contains(&lower.as_str())
             || lower.starts_with("not ")
             || lower.contains(" or ")
-            || lower.contains([';', '\n', '*'])
+            || lower.contains([';', '，', '、', '\n', '*'])
             || !is_number(text) && text.trim_start_matches(['$', '€', '£']).starts_with(|c: char| c.is_ascii_digit())
     };
     let word =

@@ -8,7 +8,7 @@ use model::{Condition, Field, Outcome, Rule, Then, request, sentence};
 use serde_json::Value;
 
 use super::table::{Column, Source, Table};
-use super::{ImportOptions, PreviewCell, PreviewRow, Role};
+use super::{ImportOptions, PreviewCell, PreviewRow, Role, fields};
 use crate::layout::ABSTAIN;
 use crate::sheet::{Cell, Line};
 use crate::{Correction, Question};
@@ -123,8 +123,11 @@ impl<'a> Rules<'a> {
             (Role::Description, _) => rule.description = Some(text),
             (Role::Message, _) => rule.then.message = Some(text),
             (Role::Outcome, _) => rule.then.outcome = self.outcome(text, line, column),
-            _ => {
-                let is_id = self.id_columns.contains(&column.index) && text.bytes().all(|byte| byte.is_ascii_digit());
+            _ if self.table.source == Source::Spreadsheet && fields::is_comparison(&cell.text) => {
+                let cause = "this is a condition, and conditions go left of the outcome. As an output it needs quotes";
+                return Err(cause.to_owned().into());
+            }
+            _ => { let is_id = self.id_columns.contains(&column.index) && text.bytes().all(|byte| byte.is_ascii_digit());
                 let value = if is_id { Some(Value::from(text.as_str())) } else { output::read(&cell.text, notation)? };
                 match (self.table.source, value) {
                     (Source::Jdm, value) => request::set(&mut rule.then.outputs, &column.heading, value),

@@ -138,7 +138,10 @@ impl Table {
             let (first, second) = (&self.columns[..at].iter().find(clashes)?.heading, &column.heading);
             Some(format!("the columns “{first}” and “{second}” are the same {}", column.role.label().to_lowercase()))
         });
-        Ok(clashes.collect())
+        let tests_nothing = self.columns.iter().all(|column| !matches!(column.role, Role::Input | Role::Conditions));
+        let reversed = (tests_nothing && self.rules.len() > 1 && self.settings.is_none())
+            .then(|| "no column holds conditions. They go left of the outcome".to_owned());
+        Ok(clashes.chain(reversed).collect())
     }
 
     /// The policy before the table's columns and rows are added.

@@ -25,7 +25,8 @@ fn files_as_people_save_them_give_the_same_policy() {
     let files = [
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         format!("Limits, as of March\n\n{CLEAN},,,\n  \n"),
-        format!("sep=,\n{CLEAN}"),
+        CLEAN.replace("<= 500.5", "＜＝５００．５"),
+format!("sep=,\n{CLEAN}"),
         "Limits, 2026\ntier;amount;OUTCOME;rate\ngold, silver;≤ 500,5;approve;0,5\n;;;\nNOT(gold);≥1 000;Rejected"
             .into(),
         "tier\tamount\tOutcome\trate\t\ngold,silver\t<=500.5\t Approve \t.5\nnot( gold )\t>=1e3\treject\t\t".into(),
@@ -75,6 +76,8 @@ fn what_cannot_be_read_is_named() {
         ("a,outcome,note\n1,REJECT,\"open\n2,APPROVE,x", "row 2: a quote is opened and never closed"),
         ("a,outcome\nin list(vip),APPROVE", "row 2: there is no list \"vip\""),
         ("a,outcome,b,b\n1,APPROVE,1,2", "the columns “b” and “b” are the same output"),
+        ("outcome,a\nAPPROVE,gold\nREJECT,", "no column holds conditions"),
+        ("a,outcome,b\n1,APPROVE,< 5", "cell C2 (row 2, “b”): this is a condition"),
         ("a;outcome\n1.500;APPROVE", "What does “1.500” mean in cell A2"),
         ("a,outcome\n", "there are no rules below the headings in row 1"),
         (" \n", "the file is empty"),
