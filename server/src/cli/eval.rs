@@ -24,6 +24,9 @@ pub struct Args {
     /// The field that a table's column gives, where its heading does not say. No path leaves the column out
     #[arg(long = "field", value_name = "HEADING=PATH", value_parser = tabular::path)]
     columns: Vec<(String, String)>,
+    /// What a field that no column of a table gives is in every row
+    #[arg(long = "set", value_name = "PATH=VALUE", value_parser = tabular::path)]
+    constants: Vec<(String, String)>,
     #[command(flatten)]
     flags: tabular::Flags,
 }
@@ -38,7 +41,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let answer = |request| live.answer(&request, Clock::RequestOr(Timestamp::now()));
     if is_table(&args.input) {
         let paths = args.columns.into_iter().map(|(heading, path)| (heading, Some(path).filter(|it| !it.is_empty())));
-        let options = BatchOptions { file: args.flags.options(), paths: paths.collect() };
+        let options = BatchOptions { file: args.flags.options(), paths: paths.collect(), constants: args.constants.into_iter().collect() };
         let table = open_table(&args.input, &fields, &options).with_context(|| input::name(&args.input))?;
         for request in table.requests() {
             writeln!(io::stdout(), "{}", serde_json::to_string(&answer(request))?)?;

@@ -21,6 +21,8 @@ pub struct BatchOptions {
     pub file: FileOptions,
     /// The path of the field that the column with this heading gives, or `None` to leave the column out.
     pub paths: BTreeMap<String, Option<String>>,
+    /// By path, what a field that no column gives is in every row, as people type it.
+    pub constants: BTreeMap<String, String>,
 }
 
 /// How a file of requests was understood.
@@ -60,7 +62,9 @@ pub struct Batch {
     pub preview: BatchPreview,
     /// In JSON Lines, each has one cell that holds the whole request.
     lines: Vec<Line>,
-    notation: Notation,
+ notation: Notation,
+ /// What every row of a table starts from.
+ constants: Request,
 }
 
 impl Batch {
@@ -90,7 +94,7 @@ impl Batch {
         if self.preview.columns.is_empty() {
             return request::parse(line.text(0).as_bytes()).unwrap_or_default();
         }
-        let mut request = Request::new();
+        let mut request = self.constants.clone();
         for column in &self.preview.columns {
             if let Some((field, cell)) = column.field.as_ref().zip(line.cell(column.index)) {
                 // No field reads an object, so the cell stays unreadable even for text.
@@ -111,7 +115,7 @@ impl Batch {
             request::parse(line.text(0).as_bytes()).map_err(|error| format!("line {}: {error}", line.number))?;
         }
         let preview = BatchPreview { rows: lines.len(), ..BatchPreview::default() };
-        Ok(Self { preview, lines, notation: Notation::default() })
+        Ok(Self { preview, lines, notation: Notation::default(), constants: Request::new() })
     }
 
     fn of_sheet(content: &Content, fields: &[Field], options: &BatchOptions) -> Result<Self, Error> {
@@ -134,10 +138,11 @@ impl Batch {
         let sum = sheet.lines.last().filter(is_sum);
         preview.notes.extend(sum.map(|line| format!("Row {} looks like a sum, and is decided as a request.", line.number)));
         preview.columns = columns(header.as_ref(), &sheet.lines);
-        let mut batch = Self { preview, lines: sheet.lines, notation };
+        let mut batch = Self { preview, lines: sheet.lines, notation, constants: Request::new() };
         batch.check_widths(header.as_ref(), options);
         batch.match_columns(fields, options)?;
-        batch.read_cells();
+        batch.fill_gaps(fields, options)?;
+batch.read_cells();
         Ok(batch)
     }
 
@@ -157,16 +162,14 @@ impl Batch {
     }
 
     fn match_columns(&mut self, fields: &[Field], options: &BatchOptions) -> Result<(), Error> {
-        let BatchPreview { columns, problems, notes, .. } = &mut self.preview;
+        let BatchPreview { columns, problems, .. } = &mut self.preview;
         if let Some(heading) = options.paths.keys().find(|it| columns.iter().all(|column| column.heading != **it)) {
             return Err(format!("no column is headed “{heading}”").into());
         }
         let claimed = |field: &&Field| options.paths.values().flatten().any(|path| *path == field.path);
         for column in columns.iter_mut() {
             let field = match options.paths.get(&column.heading) {
-                Some(Some(path)) => {
-                    Some(Field::find(fields, path).ok_or_else(|| format!("no field has the path “{path}”"))?)
-                }
+                Some(Some(path)) => Some(field_at(path, fields)?),
                 Some(None) => None,
                 None if column.heading.eq_ignore_ascii_case(NOW) => Some(Field::now()).filter(|now| !claimed(now)),
                 None => field_named(&column.heading, fields).filter(|field| !claimed(field)),
@@ -178,15 +181,31 @@ impl Batch {
                 problems.push(format!("the columns “{}” and “{}” give the same field", first.heading, column.heading));
             }
         }
-        let lacking = fields.iter().filter(|field| columns.iter().all(|column| column.field.as_ref() != Some(field)));
-        let lacking: Vec<_> = lacking.map(Field::label).collect();
-        if !lacking.is_empty() {
-            notes.push(format!("No column gives {}, so every request lacks it.", sentence::series(&lacking, "or")));
-        }
+        
         if columns.iter().all(|column| column.field.is_none()) && !fields.is_empty() {
             problems.push(
                 "no column is matched to a field. Match them, or head them with the fields' paths or labels".into(),
             );
+        }
+        Ok(())
+    }
+
+    /// Gives the fields without a column their constants, and tells of those that have none.
+    fn fill_gaps(&mut self, fields: &[Field], options: &BatchOptions) -> Result<(), Error> {
+        let BatchPreview { columns, problems, notes, .. } = &mut self.preview;
+        let has_column = |field: &Field| columns.iter().any(|column| column.field.as_ref() == Some(field));
+        for (path, text) in &options.constants {
+            let field = field_at(path, fields)?;
+            match Cell::new(0, text).filter(|_| !has_column(field)).map(|cell| value(&cell, field, &Notation::TYPED)) {
+                Some(Ok(value)) => request::set(&mut self.constants, path, Some(value)),
+                Some(Err(cause)) => problems.push(format!("{}: {cause}", field.label())),
+                None => {}
+            }
+        }
+        let lacking = fields.iter().filter(|it| !has_column(it) && request::get(&self.constants, &it.path).is_none());
+        let lacking: Vec<_> = lacking.map(Field::label).collect();
+        if !lacking.is_empty() {
+            notes.push(format!("Missing from every request: {}.", sentence::series(&lacking, "and")));
         }
         Ok(())
     }
@@ -214,6 +233,10 @@ impl Batch {
             notes.extend(first.map(|first| format!("{} cannot read {cells}, such as {first}.", field.label())));
         }
     }
+}
+
+fn field_at<'a>(path: &str, fields: &'a [Field]) -> Result<&'a Field, String> {
+    Field::find(fields, path).ok_or_else(|| format!("no field has the path “{path}”"))
 }
 
 fn columns(header: Option<&Line>, lines: &[Line]) -> Vec<BatchColumn> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use model::grid::quoting;
-use model::{Clock, CompiledPolicy, Decision, Key, Outcome, Reason, answer, sentence};
+use model::{Clock, CompiledPolicy, Decision, Key, Outcome, Reason, Request, answer, sentence};
 use serde::{Deserialize, Serialize};
 
 use super::Batch;
@@ -46,8 +46,7 @@ pub struct Hits {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub row: usize,
-    /// What the row holds for the draft's fields, in words.
-    pub request: String,
+    pub request: Request,
     pub live: Decision,
     pub draft: Decision,
 }
@@ -100,7 +99,7 @@ impl Run {
             *report.live.entry(live.decision).or_default() += 1;
             *report.hits.of(&draft, &self.sets.draft.source.key) += 1;
             if changed && report.changes.len() < SHOWN_CHANGES {
-                let request = sentence::request(&request, &self.sets.draft.source.fields);
+                
                 report.changes.push(Change { row: line.number, request, live, draft });
             }
         }
@@ -109,9 +108,7 @@ impl Run {
     }
 
     /// The rows decided so far, each with both its decisions.
-    pub fn into_csv(self) -> Vec<u8> {
-        self.csv
-    }
+    pub fn csv(&self) -> &[u8] { &self.csv }
 }
 
 impl Batch {

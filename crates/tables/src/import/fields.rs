@@ -6,7 +6,7 @@ use model::grid::{self, CellError, Notation, output};
 use model::{Condition, Field, FieldType, NOW, Op, Operand, Policy, Test};
 use serde_json::{Number, Value};
 
-use super::table::{Column, Table};
+use super::table::{Column, Source, Table};
 use super::{ImportOptions, Role};
 use crate::Error;
 use crate::sheet::{Cell, field_named};
@@ -59,10 +59,10 @@ pub fn finish(table: &Table, policy: &mut Policy, options: &ImportOptions) {
 fn field_of(table: &Table, column: &Column, known: &[Field], options: &ImportOptions) -> Field {
     let corrected = options.paths.get(&column.heading);
     let path = corrected.unwrap_or(&column.heading);
-    let declared = [known, &options.catalog].into_iter().find_map(|fields| match corrected {
-        Some(path) => Field::find(fields, path),
-        None => field_named(path, fields),
-    });
+    // Only in a spreadsheet is a heading written for people. Elsewhere it is the path that programs send.
+    let exact = corrected.is_some() || table.source != Source::Spreadsheet;
+    let find = |fields| if exact { Field::find(fields, path) } else { field_named(path, fields) };
+    let declared = find(known).or_else(|| find(&options.catalog));
     let asked = options.types.get(&column.heading).copied();
     if let Some(field) = declared.filter(|field| asked.is_none_or(|kind| kind == field.kind) || field.path == NOW) {
         return field.clone();

@@ -46,6 +46,14 @@ fn every_format_gives_the_same_requests() {
 }
 
 #[test]
+fn a_field_without_a_column_can_be_the_same_in_every_row() {
+    let options = |path: &str, text: &str| BatchOptions { constants: [(path.into(), text.into())].into(), ..Default::default() };
+    assert_eq!(requests("branch\na", &options("is_new", "no")), json!([{"branch": "a", "is_new": false}]));
+    assert_eq!(requests("branch\na", &options("branch", "b")), json!([{"branch": "a"}]));
+    assert!(open("branch\na", &options("loan.amount", "much")).is_err_and(|error| error.starts_with("Amount: “much”")));
+}
+
+#[test]
 fn a_file_that_leaves_doubt_is_not_run() {
     let cases = [
         ("Amount\n\"1,500\"", "What does “1,500” mean in cell A2"),
@@ -71,7 +79,7 @@ fn a_run_goes_on_where_it_stopped_and_finds_what_the_draft_changes() {
     assert_eq!((report.hits.rules["small"], report.hits.otherwise, report.hits.unreadable), (2, 1, 1));
     assert_eq!((report.changed, report.changes[0].row), (1, 3));
 
-    let result = String::from_utf8(run.into_csv()).unwrap();
+    let result = str::from_utf8(run.csv()).unwrap();
     let changed = r#"3,150,"""=cmd""","Approve","p","small","","","Reject","p","","","","yes""#;
     assert_eq!(result.lines().nth(2), Some(changed));
 }
