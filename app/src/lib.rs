@@ -2,12 +2,14 @@
 #![cfg(target_arch = "wasm32")]
 #![recursion_limit = "256"]
 
+mod batch;
 pub mod browser;
 mod canvas;
 pub mod components;
 mod editor;
 mod pages;
 pub mod shell;
+mod transfer;
 pub mod worker;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

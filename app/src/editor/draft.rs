@@ -29,6 +29,8 @@ pub enum Popup {
     },
     /// The draft's own copy of the field at this path.
     Field(String),
+    Export,
+    Import,
     Send,
     Discard,
 }

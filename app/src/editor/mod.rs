@@ -23,6 +23,7 @@ use wire::{CatalogField, ChangeId, Role};
 use self::autosave::Autosave;
 pub use self::checks::Checks;
 pub use self::draft::{Draft, Popup};
+pub use self::follow::follow;
 pub use self::new_policy::NewPolicyPage;
 use crate::canvas::{ConditionEditor, Drag, DragLayer};
 use crate::components::{Loaded, fresh, load};

@@ -15,6 +15,7 @@ use super::policies::live_badge;
 use super::status::{StatusBadge, change_link, change_title};
 use crate::components::*;
 use crate::shell::{links, set_title, use_session};
+use crate::transfer::ExportButton;
 use crate::worker::Worker;
 
 #[component]
@@ -81,7 +82,8 @@ fn head(info: &DocumentInfo, live: Option<&Policy>, task: Task) -> AnyView {
         });
         (first, more).into_any()
     });
-    view! { <Head title=info.name.clone() badges=live_badge(info) sub>{buttons}</Head> }.into_any()
+    let export = live.cloned().map(|policy| view! { <ExportButton policy /> });
+    view! { <Head title=info.name.clone() badges=live_badge(info) sub>{export}{buttons}</Head> }.into_any()
 }
 
 fn facets(subject: Subject, info: &DocumentInfo) -> AnyView {

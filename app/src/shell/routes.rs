@@ -10,6 +10,7 @@ use leptos_router::{NavigateOptions, path};
 
 use crate::editor::{EditorPage, NewPolicyPage};
 use crate::pages::*;
+use crate::transfer::ImportPage;
 
 #[component]
 pub fn Pages() -> impl IntoView {
@@ -25,6 +26,7 @@ pub fn Pages() -> impl IntoView {
             <Route path=path!("/advisories") view=page(|_| Some(AdvisoriesPage().into_any())) />
             <Route path=path!("/audit") view=page(|_| Some(AuditPage().into_any())) />
             <Route path=path!("/admin") view=page(|_| Some(AdminPage().into_any())) />
+            <Route path=path!("/import") view=page(|_| Some(ImportPage().into_any())) />
             <Route path=path!("/new") view=page(|_| Some(NewPolicyPage().into_any())) />
             <Route path=path!("/drafts/:id") view=page(|at| Some(view! { <EditorPage id=param(at, "id")? /> }.into_any())) />
             <Route path=path!("/setup") view=page(|_| Some(replaced_by("/admin"))) />

@@ -111,7 +111,8 @@ impl Job for StartBatch {
 
     fn run(self, desk: &mut Desk) -> Self::Reply {
         let compile = |policy: &Policy| policy.compile().map(Arc::new).map_err(|invalid| invalid.to_string());
-        let sets = Sets { draft: compile(&self.draft)?, live: self.live.iter().map(compile).collect::<Result<_, _>>()? };
+        let sets =
+            Sets { draft: compile(&self.draft)?, live: self.live.iter().map(compile).collect::<Result<_, _>>()? };
         desk.files.run = Some(Run::new(self.batch.open(desk)?, sets, Clock::RequestOr(self.now))?);
         Ok(())
     }
@@ -141,5 +142,21 @@ impl Job for BatchResult {
 
     fn run(self, desk: &mut Desk) -> Self::Reply {
         Ok(Bytes::new(desk.files.run.as_ref().ok_or(NO_RUN)?.csv()))
+    }
+}
+
+/// The entries of a file with one column.
+#[derive(Serialize, Deserialize)]
+pub struct ReadList {
+    pub name: String,
+    pub bytes: Bytes,
+}
+
+impl Job for ReadList {
+    const NAME: &str = "read-list";
+    type Reply = Result<Vec<String>, String>;
+
+    fn run(self, _: &mut Desk) -> Self::Reply {
+        tables::read_list(&self.bytes.decode()).map_err(|error| format!("{}: {error}", self.name))
     }
 }

@@ -1,18 +1,21 @@
 //! Work that is too slow for the typing path. The pages send a [`Job`] to a web worker, which runs it here.
 
 mod draft;
+mod files;
 mod rego;
 
 use serde::Serialize;
 use serde::de::{DeserializeOwned, Error};
 
 pub use self::draft::*;
+pub use self::files::*;
 pub use self::rego::*;
 
 /// What one worker remembers between jobs.
 #[derive(Default)]
 pub struct Desk {
     draft: draft::Bench,
+    files: files::Tray,
 }
 
 /// A job and its reply travel as JSON.
@@ -35,4 +38,19 @@ macro_rules! jobs {
     };
 }
 
-jobs!(SetLive, SetDraft, Check, Try, Rego, CompareRego);
+jobs!(
+    SetLive,
+    SetDraft,
+    Check,
+    Try,
+    Rego,
+    CompareRego,
+    SetFile,
+    PreviewImport,
+    Export,
+    ReadList,
+    PreviewBatch,
+    StartBatch,
+    AdvanceBatch,
+    BatchResult
+);

@@ -27,6 +27,26 @@ impl From<&str> for Error {
     }
 }
 
+/// What keeps a file that has a preview from being used.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Doubts {
+    /// The first few, each with its place.
+    pub problems: Vec<String>,
+    pub questions: Vec<Question>,
+}
+
+impl Doubts {
+    pub fn errors(&self) -> Vec<Error> {
+        let problems = (!self.problems.is_empty()).then(|| Error::Unusable(self.problems.join("\n")));
+        let questions = (!self.questions.is_empty()).then(|| Error::Unanswered(self.questions.clone()));
+        problems.into_iter().chain(questions).collect()
+    }
+
+    pub(crate) fn settled(&self) -> Result<(), Error> {
+        self.errors().into_iter().next().map_or(Ok(()), Err)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub text: String,

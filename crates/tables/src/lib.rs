@@ -9,8 +9,10 @@ pub mod export;
 pub mod import;
 mod layout;
 pub mod limits;
+mod list;
 mod settings;
 mod sheet;
 
-pub use error::{Correction, Error, Question};
+pub use error::{Correction, Doubts, Error, Question};
+pub use list::read_list;
 pub use sheet::FileOptions;

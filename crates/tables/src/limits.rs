@@ -11,8 +11,8 @@ pub const UNPACKED_BYTES: usize = 256 << 20;
 pub const CELLS: usize = 5_000_000;
 pub const COLUMNS: usize = 1_000;
 
-pub(crate) fn check_size(bytes: &[u8]) -> Result<(), Error> {
-    if bytes.len() > FILE_BYTES { Err(passed(FILE_BYTES >> 20, "MiB")) } else { Ok(()) }
+pub fn check_size(bytes: usize) -> Result<(), Error> {
+    if bytes > FILE_BYTES { Err(passed(FILE_BYTES >> 20, "MiB")) } else { Ok(()) }
 }
 
 pub(crate) fn passed(limit: usize, unit: &str) -> Error {

@@ -73,6 +73,8 @@ pub struct ChangeInfo {
 pub enum DraftSource {
     /// A conflict if a version or an open change already has its key.
     New(Box<Document>),
+    /// The next version of a published document, with this content.
+    Next(Box<Document>),
     Live(Key),
     /// An earlier version, to be restored.
     Version(Key, u32),

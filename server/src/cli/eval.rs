@@ -41,7 +41,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let answer = |request| live.answer(&request, Clock::RequestOr(Timestamp::now()));
     if is_table(&args.input) {
         let paths = args.columns.into_iter().map(|(heading, path)| (heading, Some(path).filter(|it| !it.is_empty())));
-        let options = BatchOptions { file: args.flags.options(), paths: paths.collect(), constants: args.constants.into_iter().collect() };
+        let options = BatchOptions {
+            file: args.flags.options(),
+            paths: paths.collect(),
+            constants: args.constants.into_iter().collect(),
+        };
         let table = open_table(&args.input, &fields, &options).with_context(|| input::name(&args.input))?;
         for request in table.requests() {
             writeln!(io::stdout(), "{}", serde_json::to_string(&answer(request))?)?;

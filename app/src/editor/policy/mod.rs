@@ -26,15 +26,18 @@ use super::header::Header;
 use super::panel::{Panel, PanelTab};
 use super::workflow::{Banners, DraftMenu};
 use super::{Checks, Draft, Popup};
+use crate::batch::{BatchView, Trial};
 use crate::browser;
 use crate::canvas::{Palette, Target, condition_shelves};
 use crate::components::{MenuItem, RegoCode, Tab, Tabs, fresh};
+use crate::transfer::{ExportDialog, ReplaceDialog};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum View {
     Cards,
     Table,
     Rego,
+    Batch,
 }
 
 #[component]
@@ -64,10 +67,17 @@ pub fn PolicyEditor() -> impl IntoView {
         draft.show(&Part::Scope);
         draft.open(Popup::Details);
     };
+    let transfer = move |popup| match (popup, draft.now().as_policy().cloned()) {
+        (Popup::Export, Some(policy)) => view! { <ExportDialog policy on_close=move || draft.close() /> }.into_any(),
+        (Popup::Import, _) => view! { <ReplaceDialog on_close=move || draft.close() /> }.into_any(),
+        _ => ().into_any(),
+    };
+    let trial = Trial::new(draft, expect_context());
     let main = move |view| match view {
         View::Cards => view! { <Cards /> }.into_any(),
         View::Table => view! { <Table on_card /> }.into_any(),
         View::Rego => view! { <RegoView /> }.into_any(),
+        View::Batch => view! { <BatchView trial /> }.into_any(),
     };
     view! {
         <Header facts=facts on_blockers=move || tab.set(PanelTab::Checks)>
@@ -75,9 +85,12 @@ pub fn PolicyEditor() -> impl IntoView {
                 <Tab current=view value=View::Cards>"Cards"</Tab>
                 <Tab current=view value=View::Table>"Table"</Tab>
                 <Tab current=view value=View::Rego>"Rego"</Tab>
+                <Tab current=view value=View::Batch>"Batch"</Tab>
             </Tabs>
             <DraftMenu>
                 <MenuItem icon="settings" label="Name, priority and validity" on_choose=details />
+                <MenuItem icon="download" label="Export to a spreadsheet…" on_choose=move || draft.open(Popup::Export) />
+                <MenuItem icon="upload" label="Import into this draft…" on_choose=move || draft.open(Popup::Import) />
             </DraftMenu>
         </Header>
         <Banners />
@@ -88,6 +101,7 @@ pub fn PolicyEditor() -> impl IntoView {
         </div>
         <ThenEditor />
         <DetailsEditor />
+        {fresh(move || draft.popup.get(), transfer)}
     }
 }
 

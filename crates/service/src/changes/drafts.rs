@@ -68,6 +68,14 @@ impl Service {
                 let id = write.insert_change(content, None, "").await?;
                 return write.commit().await.map(|()| id);
             }
+            DraftSource::Next(document) => {
+                let content = Content::within_limits(*document).await?;
+                let base = latest(&mut *self.store.read().await?, &content.key).await?;
+                let base = base.ok_or_else(|| ApiError::not_found(format_args!("live document {}", content.key)))?;
+                let mut write = self.write(actor).await?;
+                let id = write.insert_change(content, Some(base.number), "").await?;
+                return write.commit().await.map(|()| id);
+            }
             DraftSource::Live(key) => (key, None, false),
             DraftSource::Version(key, number) => (key, Some(number), false),
             DraftSource::Retirement(key) => (key, None, true),

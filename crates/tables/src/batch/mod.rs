@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 pub use self::run::{Change, Hits, Report, Run, Sets};
 use crate::sheet::{Cell, Content, Line, Sheet, field_named, letters};
-use crate::{Error, FileOptions, Question};
+use crate::{Doubts, Error, FileOptions, Question};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BatchOptions {
@@ -36,8 +36,7 @@ pub struct BatchPreview {
     /// None for JSON Lines, whose requests are taken as they are.
     pub columns: Vec<BatchColumn>,
     pub notes: Vec<String>,
-    pub questions: Vec<Question>,
-    pub problems: Vec<String>,
+    pub doubts: Doubts,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,9 +61,9 @@ pub struct Batch {
     pub preview: BatchPreview,
     /// In JSON Lines, each has one cell that holds the whole request.
     lines: Vec<Line>,
- notation: Notation,
- /// What every row of a table starts from.
- constants: Request,
+    notation: Notation,
+    /// What every row of a table starts from.
+    constants: Request,
 }
 
 impl Batch {
@@ -79,11 +78,7 @@ impl Batch {
 
     /// Fails while there is a problem or an open question.
     pub fn ready(self) -> Result<Self, Error> {
-        match &self.preview {
-            BatchPreview { problems, .. } if !problems.is_empty() => Err(problems.join("\n").into()),
-            BatchPreview { questions, .. } if !questions.is_empty() => Err(Error::Unanswered(questions.clone())),
-            _ => Ok(self),
-        }
+        self.preview.doubts.settled().map(|()| self)
     }
 
     pub fn requests(&self) -> impl Iterator<Item = Request> {
@@ -136,13 +131,15 @@ impl Batch {
         preview.rows = sheet.lines.len();
         let is_sum = |line: &&Line| ["total", "totals", "sum"].contains(&line.cells[0].text.to_lowercase().as_str());
         let sum = sheet.lines.last().filter(is_sum);
-        preview.notes.extend(sum.map(|line| format!("Row {} looks like a sum, and is decided as a request.", line.number)));
+        preview
+            .notes
+            .extend(sum.map(|line| format!("Row {} looks like a sum, and is decided as a request.", line.number)));
         preview.columns = columns(header.as_ref(), &sheet.lines);
         let mut batch = Self { preview, lines: sheet.lines, notation, constants: Request::new() };
         batch.check_widths(header.as_ref(), options);
         batch.match_columns(fields, options)?;
         batch.fill_gaps(fields, options)?;
-batch.read_cells();
+        batch.read_cells();
         Ok(batch)
     }
 
@@ -156,13 +153,14 @@ batch.read_cells();
         if let Some((line, column)) = stray.filter(|_| self.preview.sheet.is_none()) {
             let place = line.place(column.index);
             self.preview
+                .doubts
                 .problems
                 .push(format!("{place} is beyond the last heading. Put quotes around cells with commas"));
         }
     }
 
     fn match_columns(&mut self, fields: &[Field], options: &BatchOptions) -> Result<(), Error> {
-        let BatchPreview { columns, problems, .. } = &mut self.preview;
+        let BatchPreview { columns, doubts: Doubts { problems, .. }, .. } = &mut self.preview;
         if let Some(heading) = options.paths.keys().find(|it| columns.iter().all(|column| column.heading != **it)) {
             return Err(format!("no column is headed “{heading}”").into());
         }
@@ -181,7 +179,7 @@ batch.read_cells();
                 problems.push(format!("the columns “{}” and “{}” give the same field", first.heading, column.heading));
             }
         }
-        
+
         if columns.iter().all(|column| column.field.is_none()) && !fields.is_empty() {
             problems.push(
                 "no column is matched to a field. Match them, or head them with the fields' paths or labels".into(),
@@ -192,7 +190,7 @@ batch.read_cells();
 
     /// Gives the fields without a column their constants, and tells of those that have none.
     fn fill_gaps(&mut self, fields: &[Field], options: &BatchOptions) -> Result<(), Error> {
-        let BatchPreview { columns, problems, notes, .. } = &mut self.preview;
+        let BatchPreview { columns, doubts: Doubts { problems, .. }, notes, .. } = &mut self.preview;
         let has_column = |field: &Field| columns.iter().any(|column| column.field.as_ref() == Some(field));
         for (path, text) in &options.constants {
             let field = field_at(path, fields)?;
@@ -212,7 +210,7 @@ batch.read_cells();
 
     /// Counts the cells that their fields cannot read, and asks about those that could be read in two ways.
     fn read_cells(&mut self) {
-        let BatchPreview { columns, questions, notes, .. } = &mut self.preview;
+        let BatchPreview { columns, doubts: Doubts { questions, .. }, notes, .. } = &mut self.preview;
         for column in columns {
             let Some(field) = column.field.as_ref() else { continue };
             let (compiled, mut first) = (CompiledField::new(field).ok(), None);

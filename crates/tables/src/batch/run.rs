@@ -99,7 +99,6 @@ impl Run {
             *report.live.entry(live.decision).or_default() += 1;
             *report.hits.of(&draft, &self.sets.draft.source.key) += 1;
             if changed && report.changes.len() < SHOWN_CHANGES {
-                
                 report.changes.push(Change { row: line.number, request, live, draft });
             }
         }
@@ -108,7 +107,9 @@ impl Run {
     }
 
     /// The rows decided so far, each with both its decisions.
-    pub fn csv(&self) -> &[u8] { &self.csv }
+    pub fn csv(&self) -> &[u8] {
+        &self.csv
+    }
 }
 
 impl Batch {

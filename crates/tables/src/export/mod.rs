@@ -46,7 +46,7 @@ pub fn export(policy: &Policy, format: Format) -> Result<Vec<u8>, Error> {
         Format::Csv => text(&table.rows, &sections),
         Format::Xlsx => workbook::write(&table, &sections),
     }?;
-    limits::check_size(&bytes).map(|()| bytes)
+    limits::check_size(bytes.len()).map(|()| bytes)
 }
 
 fn text(rules: &Rows, sections: &[(&str, Rows)]) -> Result<Vec<u8>, Error> {

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::layout::Role;
 use crate::sheet::Content;
-use crate::{Correction, Error, FileOptions, Question};
+use crate::{Correction, Doubts, Error, FileOptions};
 
 /// What the author says about a file. Columns are named by their headings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,10 @@ impl ImportOptions {
 /// How a file was understood.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Preview {
+    /// The policy's name.
+    pub name: String,
+    /// The key of the policy that the file was exported from.
+    pub exported_from: Option<Key>,
     /// The sheets or decisions that the file offers, and the one that was read.
     pub sheets: Vec<String>,
     pub sheet: Option<String>,
@@ -58,10 +62,8 @@ pub struct Preview {
     /// The words that give the outcomes. One that is still to be explained has none.
     pub outcomes: Vec<(String, Option<Outcome>)>,
     pub notes: Vec<String>,
-    pub questions: Vec<Question>,
-    /// The first few, each with its place.
-    pub problems: Vec<String>,
-    /// There is one unless there are questions or problems.
+    pub doubts: Doubts,
+    /// There is one unless there are doubts.
     pub policy: Option<Policy>,
 }
 
@@ -91,11 +93,8 @@ pub struct PreviewCell {
 
 impl Preview {
     pub fn into_policy(self) -> Result<Policy, Error> {
-        match self.policy {
-            Some(policy) => Ok(policy),
-            None if self.problems.is_empty() => Err(Error::Unanswered(self.questions)),
-            None => Err(self.problems.join("\n").into()),
-        }
+        self.doubts.settled()?;
+        self.policy.ok_or("the preview has no policy".into())
     }
 }
 

@@ -18,7 +18,6 @@ pub fn on(table: &Table, policy: &Policy, options: &ImportOptions) -> Vec<String
             "The table has no outcome column, so a rule asks a person unless its output is mapped to an outcome."
                 .into(),
         ),
-        
         (table.otherwise.is_none(), format!("A request that no rule takes is {otherwise}.")),
         (
             table.source != Source::Spreadsheet,

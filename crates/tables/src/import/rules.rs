@@ -127,7 +127,8 @@ impl<'a> Rules<'a> {
                 let cause = "this is a condition, and conditions go left of the outcome. As an output it needs quotes";
                 return Err(cause.to_owned().into());
             }
-            _ => { let is_id = self.id_columns.contains(&column.index) && text.bytes().all(|byte| byte.is_ascii_digit());
+            _ => {
+                let is_id = self.id_columns.contains(&column.index) && text.bytes().all(|byte| byte.is_ascii_digit());
                 let value = if is_id { Some(Value::from(text.as_str())) } else { output::read(&cell.text, notation)? };
                 match (self.table.source, value) {
                     (Source::Jdm, value) => request::set(&mut rule.then.outputs, &column.heading, value),

@@ -5,8 +5,8 @@ use model::{Document, Field, FieldType, Key, Part, Policy, limits, sentence};
 
 use super::rules::{Reading, Rules};
 use super::{ImportOptions, Preview, PreviewColumn, Role, fields, notes};
-use crate::Error;
 use crate::sheet::Line;
+use crate::{Doubts, Error};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Source {
@@ -109,6 +109,8 @@ impl Table {
         notes.extend(notes::on(&self, &policy, options));
         let column = |Column { heading, role, field, .. }| PreviewColumn { heading, role, field };
         Ok(Preview {
+            name: policy.name().into(),
+            exported_from: self.settings.map(|settings| settings.key),
             policy: (problems.is_empty() && questions.is_empty()).then_some(policy),
             sheets: self.sheets,
             sheet: self.sheet,
@@ -117,8 +119,7 @@ impl Table {
             notes: [self.notes, notes].concat(),
             rows,
             outcomes,
-            questions,
-            problems,
+            doubts: Doubts { problems, questions },
         })
     }
 
@@ -170,7 +171,13 @@ impl Table {
                 sentence::count(limits::DOCUMENT_BYTES >> 20)
             )];
         }
-        let problems = policy.compile_draft().1.into_iter().take(super::rules::SHOWN_PROBLEMS);
+        // Blanks come from the draft that the file is imported into, and are no fault of the file.
+        let problems = policy
+            .compile_draft()
+            .1
+            .into_iter()
+            .filter(|problem| !problem.unfinished)
+            .take(super::rules::SHOWN_PROBLEMS);
         let said = problems.map(|problem| match &problem.part {
             Part::Rule(id) if let Some(index) = policy.rule_index(id) => {
                 format!("{}: {}", self.row_place(numbers[index]), problem.cause)

@@ -41,7 +41,7 @@ pub enum Content<'a> {
 
 impl<'a> Content<'a> {
     pub fn of(bytes: &'a [u8]) -> Result<Self, Error> {
-        limits::check_size(bytes)?;
+        limits::check_size(bytes.len())?;
         if bytes.starts_with(b"PK\x03\x04") {
             return Ok(Self::Workbook(bytes));
         }

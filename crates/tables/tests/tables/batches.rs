@@ -47,7 +47,8 @@ fn every_format_gives_the_same_requests() {
 
 #[test]
 fn a_field_without_a_column_can_be_the_same_in_every_row() {
-    let options = |path: &str, text: &str| BatchOptions { constants: [(path.into(), text.into())].into(), ..Default::default() };
+    let options =
+        |path: &str, text: &str| BatchOptions { constants: [(path.into(), text.into())].into(), ..Default::default() };
     assert_eq!(requests("branch\na", &options("is_new", "no")), json!([{"branch": "a", "is_new": false}]));
     assert_eq!(requests("branch\na", &options("branch", "b")), json!([{"branch": "a"}]));
     assert!(open("branch\na", &options("loan.amount", "much")).is_err_and(|error| error.starts_with("Amount: “much”")));

@@ -1,5 +1,5 @@
-use canvas_tables::Error;
 use canvas_tables::import::{ImportOptions, Role, preview};
+use canvas_tables::{Error, read_list};
 use model::{FieldType, Outcome};
 use serde_json::json;
 
@@ -26,7 +26,7 @@ fn files_as_people_save_them_give_the_same_policy() {
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         format!("Limits, as of March\n\n{CLEAN},,,\n  \n"),
         CLEAN.replace("<= 500.5", "＜＝５００．５"),
-format!("sep=,\n{CLEAN}"),
+        format!("sep=,\n{CLEAN}"),
         "Limits, 2026\ntier;amount;OUTCOME;rate\ngold, silver;≤ 500,5;approve;0,5\n;;;\nNOT(gold);≥1 000;Rejected"
             .into(),
         "tier\tamount\tOutcome\trate\t\ngold,silver\t<=500.5\t Approve \t.5\nnot( gold )\t>=1e3\treject\t\t".into(),
@@ -141,4 +141,10 @@ fn a_next_version_keeps_what_the_file_does_not_speak_of() {
 fn text_that_may_have_been_meant_otherwise_gets_a_note() {
     let notes = preview(b"size,outcome\n100-200,APPROVE", "p", &ImportOptions::default()).unwrap().notes;
     assert_eq!(notes[0], "The column “size” is read as text, and “100-200” matches only that very text.");
+}
+
+#[test]
+fn a_list_is_one_column() {
+    assert_eq!(read_list(b"007\r\n\r\n\"Acme, Inc.\"\r\n"), Ok(vec!["007".into(), "Acme, Inc.".into()]));
+    assert_eq!(read_list(b"a\nb,c"), Err("cell B2: a list is one column, but “c” stands in another".into()));
 }

@@ -1,0 +1,58 @@
+//! Downloading a policy as a spreadsheet.
+
+use jobs::Export;
+use leptos::prelude::*;
+use model::Policy;
+use tables::export::{Format, left_out};
+use wire::ApiError;
+
+use crate::browser;
+use crate::components::{Dialog, Failure, Icon, Task, TaskButton};
+use crate::worker::Worker;
+
+#[component]
+pub fn ExportButton(policy: Policy) -> impl IntoView {
+    let open = RwSignal::new(false);
+    view! {
+        <button type="button" class="btn" on:click=move |_| open.set(true)><Icon name="download" />"Export"</button>
+        {move || open.get().then(|| view! { <ExportDialog policy=policy.clone() on_close=move || open.set(false) /> })}
+    }
+}
+
+#[component]
+pub fn ExportDialog(policy: Policy, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
+    let (worker, task) = (Worker::default(), Task::default());
+    let left_out = left_out(&policy).map(|parts| {
+        let text = format!("Left out: {parts}. They stay when the file is imported back into this policy.");
+        view! { <p class="note item"><Icon name="info" class="muted" /><span>{text}</span></p> }
+    });
+    let policy = StoredValue::new(policy);
+    let save = move |format: Format| {
+        let name = format!("{}.{}", policy.read_value().key.as_str().replace('/', "-"), format.extension());
+        let written = worker.run(&Export(policy.get_value(), format));
+        let bytes = async move {
+            let written = written.await.and_then(|written| written.map_err(|error| error.to_string()));
+            written.map_err(|cause| ApiError::invalid(format!("It cannot be exported yet. {cause}")))
+        };
+        task.run(bytes, move |bytes| {
+            browser::download(&name, &bytes.decode());
+            on_close.run(());
+        });
+    };
+    view! {
+        <Dialog title="Export to a spreadsheet" on_close>
+            <div class="stack">
+                <p>
+                    "The file holds the rules, fields, lists, scope and priority. Imported again, it decides every request "
+                    "the same way."
+                </p>
+                {left_out}
+                <Failure task />
+                <div class="buttons">
+                    <TaskButton task label="CSV" icon="download" on_press=move || save(Format::Csv) />
+                    <TaskButton task label="Excel workbook" icon="download" class="primary" on_press=move || save(Format::Xlsx) />
+                </div>
+            </div>
+        </Dialog>
+    }
+}

@@ -1,0 +1,163 @@
+//! A file that the user chose, and how a worker reads it under the options given so far.
+
+use jobs::{Bytes, Job, SetFile};
+use leptos::prelude::*;
+use leptos::task::{spawn_local, spawn_local_scoped_with_cancellation as spawn};
+use tables::{Doubts, Error, limits};
+use web_sys::{DragEvent, File, HtmlInputElement};
+
+use crate::browser;
+use crate::components::Icon;
+use crate::editor::follow;
+use crate::worker::Worker;
+
+pub struct Upload<O, P> {
+    pub worker: Worker,
+    pub name: RwSignal<Option<String>>,
+    pub options: RwSignal<O>,
+    /// `None` until the file has been read once.
+    pub read: RwSignal<Option<Result<P, Error>>>,
+    /// `read` is still about earlier options.
+    pub busy: RwSignal<bool>,
+}
+
+impl<O, P> Clone for Upload<O, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<O, P> Copy for Upload<O, P> {}
+
+impl<O: Clone + Default + Send + Sync + 'static, P: Send + Sync + 'static> Upload<O, P> {
+    /// Reads the file again whenever the options change, or a signal that `job` reads.
+    pub fn new<J: Job<Reply = Result<P, Error>> + 'static>(job: impl Fn(O) -> J + 'static) -> Self {
+        let this = Self {
+            worker: Worker::default(),
+            name: RwSignal::default(),
+            options: RwSignal::default(),
+            read: RwSignal::default(),
+            busy: RwSignal::default(),
+        };
+        let turns = StoredValue::new(0_u32);
+        let asked = move || {
+            *turns.write_value() += 1;
+            let job = this.name.read().is_some().then(|| job(this.options.get()));
+            this.busy.set(job.is_some());
+            job.map(|job| (job, turns.get_value()))
+        };
+        spawn(follow(30, asked, async move |asked: Option<(J, u32)>| {
+            let Some((job, turn)) = asked else { return };
+            let read = this.ask(&job).await;
+            if turns.try_get_value() == Some(turn) {
+                this.read.set(Some(read));
+                this.busy.set(false);
+            }
+        }));
+        this
+    }
+
+    /// Runs a job on this file.
+    pub async fn ask<T>(self, job: &impl Job<Reply = Result<T, Error>>) -> Result<T, Error> {
+        self.worker.run(job).await?
+    }
+
+    pub fn choose(self, file: File) {
+        self.name.set(None);
+        self.read.set(None);
+        self.options.set(O::default());
+        spawn_local(async move {
+            let read = async {
+                limits::check_size(file.size() as usize)?;
+                Ok(browser::read_file(&file).await?)
+            };
+            match read.await {
+                Ok(bytes) => {
+                    drop(self.worker.run(&SetFile { name: file.name(), bytes: Bytes::new(&bytes) }));
+                    self.name.set(Some(file.name()));
+                }
+                Err(error) => self.read.set(Some(Err(error))),
+            }
+        });
+    }
+
+    /// A part of the preview, if the file could be read.
+    pub fn preview<T: Default>(self, part: impl FnOnce(&P) -> T) -> T {
+        self.read.read().as_ref().and_then(|read| read.as_ref().ok()).map(part).unwrap_or_default()
+    }
+
+    pub fn errors(self, doubts: fn(&P) -> &Doubts) -> Vec<Error> {
+        match &*self.read.read() {
+            Some(Ok(preview)) => doubts(preview).errors(),
+            Some(Err(error)) => vec![error.clone()],
+            None => Vec::new(),
+        }
+    }
+
+    pub fn is_read(self) -> bool {
+        self.preview(|_| true)
+    }
+}
+
+#[component]
+pub fn DropZone(
+    title: &'static str,
+    text: &'static str,
+    accept: &'static str,
+    #[prop(into)] on_file: Callback<File>,
+) -> impl IntoView {
+    let over = RwSignal::new(false);
+    let enter = move |event: DragEvent| {
+        event.prevent_default();
+        over.set(true);
+    };
+    let drop = move |event: DragEvent| {
+        event.prevent_default();
+        over.set(false);
+        _ = event.data_transfer().and_then(|data| data.files()?.get(0)).map(|file| on_file.run(file));
+    };
+    view! {
+        <div class="drop-zone empty-state" class:over=over on:dragover=enter on:dragleave=move |_| over.set(false) on:drop=drop>
+            <span class="emblem"><Icon name="upload" /></span>
+            <h2>{title}</h2>
+            <p class="muted">{text}</p>
+            <div class="row">{chooser("Choose a file", "primary", accept, on_file)}<span class="muted">"or drop it here"</span></div>
+        </div>
+    }
+}
+
+#[component]
+pub fn ChosenFile(
+    name: RwSignal<Option<String>>,
+    #[prop(into)] facts: Signal<String>,
+    busy: RwSignal<bool>,
+    accept: &'static str,
+    #[prop(into)] on_file: Callback<File>,
+) -> impl IntoView {
+    // The button that chose the file has gone with the drop zone.
+    browser::focus_soon("#chosen-file".into());
+    view! {
+        <div class="row chosen-file">
+            <span class="emblem"><Icon name="table" /></span>
+            <div class="grow">
+                <h2 id="chosen-file" class="clip" tabindex="-1">{name}</h2>
+                <small role="status">{move || if busy.get() { "Reading…".into() } else { facts.get() }}</small>
+            </div>
+            {chooser("Choose another file", "", accept, on_file)}
+        </div>
+    }
+}
+
+fn chooser(label: &'static str, class: &'static str, accept: &'static str, on_file: Callback<File>) -> AnyView {
+    let chosen = move |event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        let file = input.files().and_then(|files| files.get(0));
+        // Otherwise the same file could not be chosen again once it has been mended.
+        input.set_value("");
+        _ = file.map(|file| on_file.run(file));
+    };
+    view! {
+        <label class=format!("btn chooser {class}")>{label}<input type="file" class="unseen" accept=accept on:change=chosen /></label>
+    }
+    .into_any()
+}
