@@ -15,6 +15,7 @@ export default defineConfig({
   projects: [
     { name: "tests", testDir: "specs" },
     { name: "bench", testDir: "bench" },
+    { name: "pictures", testDir: "pictures" },
   ],
   workers: 1,
   forbidOnly: true,

@@ -1,0 +1,59 @@
+// Takes the manual's screenshots from the demo.
+
+import { join } from "node:path";
+
+import type { Page } from "@playwright/test";
+
+import { expect, settled, test } from "../support";
+import { Canvas, point } from "../support/canvas";
+
+test.use({ viewport: { width: 1440, height: 900 }, timezoneId: "Asia/Shanghai" });
+
+async function shoot(page: Page, name: string): Promise<void> {
+  await expect(page.getByText(/^(Checking|Saving…)$/).filter({ visible: true })).toHaveCount(0);
+  await page.screenshot({ path: join(import.meta.dirname, `../../docs/images/${name}.png`) });
+}
+
+test("the editor", async ({ page, api, signIn }) => {
+  const canvas = new Canvas(page);
+  const id = await api.post<number>("author", "/fn/drafts/create", { source: { live: "finance/transfer-limit" } });
+  await signIn("author", `/drafts/${id}`);
+  await canvas.request.getByLabel("Role").selectOption("employee");
+  await canvas.request.getByLabel("Amount").fill("72,000");
+  await canvas.request.getByLabel("Payee").fill("Harbour Logistics");
+  await canvas.request.getByLabel("Time").fill("2026-03-10T10:30");
+  await expect(canvas.result).toContainText("Would be approved");
+  await page.mouse.move(...(await point(canvas.button("Is new"))));
+  await page.mouse.down();
+  await page.mouse.move(...(await point(canvas.rule(3).locator(".slot"), [0.9, 0.3])), { steps: 4 });
+  await shoot(page, "editor");
+  await page.keyboard.press("Escape");
+  await page.mouse.up();
+
+  await canvas.button("Clear").click();
+  await canvas.button("Options for rule 3").click();
+  await canvas.button("Duplicate").first().click();
+  await canvas.button("Select none").click();
+  await page.getByLabel("Name of rule 4").fill("Second look for managers");
+  await canvas
+    .rule(4)
+    .getByRole("button", { name: /^Amount/ })
+    .click();
+  await canvas.enter("100,000");
+  await canvas.drag(canvas.button("Ask a person"), canvas.rule(4));
+  await canvas.button("1 error to fix").click();
+  await shoot(page, "finding");
+
+  await canvas.button("Table").click();
+  await canvas.button("Full width").click();
+  await page.locator("#cell-3-2").click();
+  await shoot(page, "table");
+});
+
+test("a review", async ({ page, signIn }) => {
+  await signIn("reviewer", "/reviews");
+  await page.getByRole("link", { name: /80,000/ }).click();
+  await expect(page.locator(".impact")).toBeVisible();
+  await settled(page);
+  await shoot(page, "review");
+});
