@@ -115,5 +115,5 @@ test("signing in leads back to the page, and to what was typed on it", async ({ 
     .getByRole("button", { name: /^Reviewer/ })
     .click();
   await page.getByRole("button", { name: "Add comment" }).click();
-  await expect(page.locator(".panel .remark")).toContainText("Still here");
+  await expect(page.locator(".panel .post")).toContainText("Still here");
 });

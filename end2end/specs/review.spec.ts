@@ -23,7 +23,7 @@ test("a change is commented on, sent back, approved, published and undone", asyn
   await expect(page.getByLabel("Your comment on this rule")).toBeFocused();
   await page.keyboard.type("<b>Who</b> answers these?");
   await button(page, "Add comment").click();
-  await expect(card(page, "New users").locator(".remark")).toContainText("<b>Who</b> answers these?");
+  await expect(card(page, "New users").locator(".post")).toContainText("<b>Who</b> answers these?");
   await button(page, "Request changes").click();
   await page.getByLabel("What should change?").fill("Say who answers.");
   await button(page, "Send back").click();
@@ -82,8 +82,8 @@ test("a weakened guarantee comes first, and every kind of edit is marked in plac
     "1 guarantee removed and 1 guarantee changed",
   );
   await expect(page.locator(".weakened")).toContainText("It reads the list Blocked payees, which changed.");
-  await expect(page.locator(".details").getByRole("deletion")).toHaveText([/85/, /Example Crypto Mixer/]);
-  await expect(page.locator(".details").getByRole("insertion")).toHaveText([/60/, /New Payee/]);
+  await expect(page.locator(".particulars").getByRole("deletion")).toHaveText([/85/, /Example Crypto Mixer/]);
+  await expect(page.locator(".particulars").getByRole("insertion")).toHaveText([/60/, /New Payee/]);
   await page.getByRole("heading", { name: "Otherwise" }).scrollIntoViewIfNeeded();
   await expect(page.getByText(/^Moved from \d$/)).toHaveCount(1);
   await expect(card(page, "Employees").getByRole("deletion")).toContainText("Approve");

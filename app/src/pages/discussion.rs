@@ -126,7 +126,7 @@ fn comment_row(discussion: Discussion, task: Task, comment: Comment, remark: Opt
         view! { <button type="button" class="link reply" on:click=reply>"Reply"</button> }
     });
     view! {
-        <div class="remark" class:resolved=resolved>
+        <div class="post" class:resolved=resolved>
             <Avatar name=author.clone() />
             <div class="row wrap">
                 <b>{author}</b>

@@ -18,7 +18,7 @@ fn RoleTicks(roles: RwSignal<Roles>, offered: &'static [Role]) -> impl IntoView 
         let value = Bound::new(move || roles.read().contains(&role), set);
         view! { <Tick label=sentence::capitalised(role.name()) hint=role.description() value /> }
     };
-    view! { <fieldset class="ticks"><legend>"Roles"</legend>{offered.iter().map(tick).collect_view()}</fieldset> }
+    view! { <fieldset class="checklist"><legend>"Roles"</legend>{offered.iter().map(tick).collect_view()}</fieldset> }
 }
 
 #[component]

@@ -136,7 +136,7 @@ pub fn AdvisoryDialog(
                 <TextBox label="Unless it has one of these" value=text(|at| &mut at.unless) optional=true />
             </div>
             {detail}
-            <fieldset class="ticks inline"><legend>"Only these types, if any is ticked"</legend>{types}</fieldset>
+            <fieldset class="checklist inline"><legend>"Only these types, if any is ticked"</legend>{types}</fieldset>
         })
     };
     let outcomes =
@@ -168,7 +168,7 @@ pub fn AdvisoryDialog(
             </div>
             <Select label="Shown on" options=kinds value=Bound::part(boxes, |at| &mut at.kind) />
             {about_fields}
-            <fieldset class="ticks inline"><legend>"Only these outcomes, if any is ticked"</legend>{outcomes}</fieldset>
+            <fieldset class="checklist inline"><legend>"Only these outcomes, if any is ticked"</legend>{outcomes}</fieldset>
             <div class="pair">
                 <Select label="One-click fix" options=fixes value=Bound::part(boxes, |at| &mut at.fix_outcome) />
                 <div><Loaded from=templates children=template /></div>

@@ -24,7 +24,7 @@ pub fn ChangedDetails(subject: Subject) -> impl IntoView {
     });
     let fields = redline.fields.iter().map(|field| field_detail(field.as_ref(), field.mark()));
     let rows: Vec<_> = settings.into_iter().chain(fields).chain(redline.lists.iter().map(list_detail)).collect();
-    (!rows.is_empty()).then(|| view! { <ul class="card details">{rows}</ul> })
+    (!rows.is_empty()).then(|| view! { <ul class="card particulars">{rows}</ul> })
 }
 
 /// With `whole`, the values are shown as they are, since what they belong to is marked already.
@@ -98,6 +98,6 @@ pub fn VocabularyTab(subject: Subject) -> impl IntoView {
         rows if rows.is_empty() => {
             view! { <Empty icon="tag" title="No fields" text="This policy reads nothing from a request." /> }.into_any()
         }
-        rows => view! { <div class="card details">{rows}</div> }.into_any(),
+        rows => view! { <div class="card particulars">{rows}</div> }.into_any(),
     }
 }

@@ -37,7 +37,7 @@ fn card(subject: Subject, place: usize) -> AnyView {
         Some(view! { <span class=class><Icon name=icon />{text}</span> })
     };
     view! {
-        <article class=format!("card rule test {}", cards::mark_class(mark))>
+        <article class=format!("card rule expectation {}", cards::mark_class(mark))>
             <header class="row wrap">
                 <h3>{blocks::words(whole.map(|test| test.name.clone()))}</h3>
                 {blocks::mark_badge(mark)}
