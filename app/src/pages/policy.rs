@@ -132,7 +132,8 @@ fn live_checks(subject: Subject, document: Document) -> AnyView {
             let live = worker.run(&jobs::SetLive { documents, advisories });
             let draft = worker.run(&jobs::SetDraft(document));
             let check = worker.run(&jobs::Check(jiff::Timestamp::now()));
-            futures::try_join!(live, draft, check).map(|(_, _, checked)| checked.map(|checked| checked.report)).map_err(ApiError::invalid)
+            let (_, _, checked) = futures::try_join!(live, draft, check).map_err(ApiError::invalid)?;
+            Ok(checked.map(|checked| checked.report))
         }
     });
     let draw = move |report: Option<Report>| {

@@ -28,7 +28,8 @@ pub fn Data() -> impl IntoView {
         }
     };
     let row = move |icon, name: String, about: String, popup: Popup, used: Used, removal: Edit| {
-        let (popup, used, removal) = (StoredValue::new(popup), StoredValue::new((used, name.clone())), StoredValue::new(removal));
+        let (popup, used, removal) =
+            (StoredValue::new(popup), StoredValue::new((used, name.clone())), StoredValue::new(removal));
         let edit = move || draft.open(popup.get_value());
         view! {
             <div class="item">

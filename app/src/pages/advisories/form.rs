@@ -168,7 +168,10 @@ pub fn AdvisoryDialog(
             </div>
             <Select label="Shown on" options=kinds value=Bound::part(boxes, |at| &mut at.kind) />
             {about_fields}
-            <fieldset class="checklist inline"><legend>"Only these outcomes, if any is ticked"</legend>{outcomes}</fieldset>
+            <fieldset class="checklist inline">
+                <legend>"Only these outcomes, if any is ticked"</legend>
+                {outcomes}
+            </fieldset>
             <div class="pair">
                 <Select label="One-click fix" options=fixes value=Bound::part(boxes, |at| &mut at.fix_outcome) />
                 <div><Loaded from=templates children=template /></div>

@@ -30,7 +30,8 @@ fn a_block_lands_where_it_was_dropped() {
 
 #[test]
 fn removing_the_last_condition_leaves_a_blank_and_never_always() {
-    let cases: [(_, &[usize]); 3] = [(yes("a"), &[]), (json!({"all": [yes("a")]}), &[0]), (json!({"not": yes("a")}), &[0])];
+    let cases: [(_, &[usize]); 3] =
+        [(yes("a"), &[]), (json!({"all": [yes("a")]}), &[0]), (json!({"not": yes("a")}), &[0])];
     for (when, path) in cases {
         let mut policy = policy(&[when]);
         policy.apply(Edit::RemoveCondition(spot("r1", path)));
