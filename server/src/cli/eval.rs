@@ -51,7 +51,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
             writeln!(io::stdout(), "{}", serde_json::to_string(&answer(request))?)?;
         }
     } else {
-        answer_lines(&args.input, |line| request::parse(line).map(answer).map_err(|error| anyhow!("{error}")))?;
+        // The parser sees one line at a time, so its own count of them would mislead.
+        let reworded = |error: request::RequestError| anyhow!(error.to_string().replace("at line 1 ", "at "));
+        answer_lines(&args.input, |line| request::parse(line).map(answer).map_err(reworded))?;
     }
     Ok(ExitCode::SUCCESS)
 }

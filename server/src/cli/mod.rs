@@ -5,12 +5,14 @@
 
 mod accounts;
 mod bundle;
+mod check;
 mod demo;
 mod documents;
 mod eval;
 mod export;
 mod import;
 mod input;
+mod report;
 mod serve;
 mod store;
 mod tabular;
@@ -33,6 +35,8 @@ pub enum Command {
     /// Manage API tokens
     #[command(subcommand)]
     Token(accounts::Token),
+    /// Validate documents, run their tests and print what the checks find
+    Check(check::Args),
     /// Decide requests, one a line, with the engine that the server uses
     Eval(eval::Args),
     /// Write documents in another format
@@ -48,6 +52,7 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::User(command) => accounts::user(command),
             Self::Token(command) => accounts::token(command),
+            Self::Check(args) => check::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Export(args) => export::run(args),
             Self::Import(args) => import::run(args),

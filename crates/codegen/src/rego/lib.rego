@@ -174,10 +174,9 @@ _includes(values, value) := value in values if {
 	near := data.policy_canvas.lists[values][key]
 } else := false
 
-_shared(items, values) := {item |
-	some item in items
-	_includes(values, item)
-}
+_shared(items, values) := items & values if {
+	is_set(values)
+} else := {item | some item in items; _includes(values, item)}
 
 _texts(values) := values if {
 	is_set(values)
@@ -229,9 +228,10 @@ read_datetime(path, options) := {"path": path, "value": time.parse_rfc3339_ns(va
 	_is_date(substring(value, 0, 10))
 } else := _unknown(path)
 
-read_list(path, options) := {"value": {_fold(item, options) | some item in items}} if {
-	items := _found(path, options)
-	is_array(items)
+read_list(path, options) := {"value": _fold_each(items, options)} if {
+	found := _found(path, options)
+	is_array(found)
+	items := {item | some item in found}
 	every entry in items {
 		is_string(entry)
 	}
@@ -268,6 +268,10 @@ _is_date(text) if {
 _fold(text, options) := _lower(text) if {
 	options.ignore_case
 } else := text
+
+_fold_each(texts, options) := {_lower(text) | some text in texts} if {
+	options.ignore_case
+} else := texts
 
 _lower(text) := lower(strings.replace_n(_disputed_capitals, text)) if {
 	regex.match(`[^ -~]`, text)

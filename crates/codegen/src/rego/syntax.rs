@@ -92,8 +92,8 @@ pub fn comment(text: &str) -> String {
     for word in words.chain((kept.len() < text.len()).then_some("…")) {
         match lines.last_mut() {
             Some(line) if line.len() + word.len() < WIDTH => line.extend([" ", word]),
-            // OPA would read the lines from here on as YAML, and Regal would take an order from it.
-            _ if word.starts_with("METADATA") || word.starts_with("regal") => lines.push(format!("# · {word}")),
+            // OPA would read the lines from here on as YAML.
+            _ if word.starts_with("METADATA") => lines.push(format!("# · {word}")),
             _ => lines.push(format!("# {word}")),
         }
     }

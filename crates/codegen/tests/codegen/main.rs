@@ -1,0 +1,4 @@
+//! How generated code reads. The engine's tests run it.
+#![cfg(test)]
+
+mod rego;

@@ -1,0 +1,6 @@
+//! What documents and requests mean: validation, readings and the reference evaluator.
+#![cfg(test)]
+
+mod deciding;
+mod readings;
+mod validation;

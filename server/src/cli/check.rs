@@ -1,0 +1,53 @@
+//! `check`: validates documents and prints what the analysis finds in them.
+
+use std::collections::HashMap;
+use std::process::ExitCode;
+
+use analysis::{Advisories, Proof, Report, Severity};
+use anyhow::Result;
+use jiff::Timestamp;
+use model::sentence::counted;
+
+use super::documents::{self, Docs, Loaded};
+use super::report::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    docs: Docs,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let documents = args.docs.load()?;
+    let report = analysis::check(&documents::policies(&documents)?, &Advisories::built_in(), Timestamp::now());
+    args.output.print(&report, || lines(&report, &documents), !report.has_errors())
+}
+
+/// The gravest findings come last, next to the summary, where a reader of a long log looks first.
+fn lines(report: &Report, documents: &[Loaded]) -> Vec<String> {
+    let files: HashMap<_, _> = documents.iter().map(|loaded| (loaded.document.key(), loaded.file.display())).collect();
+    let (mut lines, mut totals) = (Vec::new(), Vec::new());
+    for severity in [Severity::Note, Severity::Warning, Severity::Error] {
+        let findings: Vec<_> = report.findings.iter().filter(|finding| finding.severity == severity).collect();
+        totals.insert(0, counted(findings.len(), severity.name()));
+        for finding in findings {
+            let (file, code) = (&files[&finding.document], finding.code.name());
+            lines.push(format!("{}[{code}]: {file}: {}", severity.name(), finding.part));
+            lines.push(format!("  {} {}", finding.title, finding.message));
+            lines.extend(finding.example.iter().map(|example| format!("  Example: {}", serde_json::json!(example))));
+            lines.push(String::new());
+        }
+    }
+
+    let mut summary = format!("Checked {}: {}.", counted(documents.len(), "document"), totals.join(", "));
+    let proved = report.guarantees.iter().filter(|guarantee| guarantee.status == Proof::Proved).count();
+    let passed = report.tests.iter().filter(|test| test.passed).count();
+    let scores = [("Guarantees proved", proved, report.guarantees.len()), ("Tests passed", passed, report.tests.len())];
+    summary.extend(
+        scores.iter().filter(|(.., all)| *all > 0).map(|(what, good, all)| format!(" {what}: {good} of {all}.")),
+    );
+    lines.push(summary);
+    lines
+}

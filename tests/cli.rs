@@ -1,0 +1,173 @@
+//! `check`, `eval`, `diff` and `export --to rego`, run as people run them.
+
+use std::fs;
+use std::io::{BufRead as _, BufReader, Write as _};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use testing::{document, rule, test};
+
+struct Folder(TempDir);
+
+struct Done {
+    code: i32,
+    out: String,
+    errors: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &Value)]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, content)| folder.write(name, content.to_string()));
+        folder
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.0.path().join(name)).ok()
+    }
+
+    fn start(&self, arguments: &str) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_policy-canvas"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    fn run(&self, arguments: &str) -> Done {
+        let done = self.start(arguments).wait_with_output().unwrap();
+        let [out, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Done { code: done.status.code().unwrap(), out, errors }
+    }
+
+    /// Asserts that the input is refused with a message that has each of `words`.
+    fn refuses(&self, arguments: &str, words: &[&str]) -> Done {
+        let done = self.run(arguments);
+        assert_eq!(done.code, 2, "{}", done.errors);
+        words.iter().for_each(|word| assert!(done.errors.contains(word), "{word:?} is not in {:?}", done.errors));
+        done
+    }
+}
+
+fn limit(key: &str, amount: u32) -> Value {
+    document(json!({
+        "key": key,
+        "fields": [{"path": "amount", "label": "Amount", "type": "number"}],
+        "rules": [rule("small", test("amount", "at_most", amount), "APPROVE")],
+    }))
+}
+
+fn decisions(out: &str) -> Vec<Value> {
+    out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["decision"].clone()).collect()
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn files_read_the_same_however_an_editor_saved_them() {
+    let folder = Folder::with(&[]);
+    let (policy, requests) = (limit("p", 100).to_string(), "{\"amount\": 100}\r\n\r\n{\"amount\": 101}");
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [|text| text.into(), |text| format!("\u{feff}{text}").into(), utf16];
+    for encode in encodings {
+        folder.write("p.json", encode(&policy));
+        folder.write("in.jsonl", encode(requests));
+        assert_eq!(decisions(&folder.run("eval p.json --input in.jsonl").out), ["APPROVE", "REJECT"]);
+    }
+}
+
+#[test]
+fn a_folder_is_searched_for_visible_json_files() {
+    let (policy, other) = (limit("a", 1), json!({}));
+    let files =
+        [("d/a.json", &policy), ("d/deep/B.JSON", &limit("b", 1)), ("d/.vscode/a.json", &other), ("e/a.txt", &other)];
+    let folder = Folder::with(&files);
+    assert!(folder.run("check d").out.contains("Checked 2 documents: 0 errors"));
+    folder.refuses("check d e", &["e: ", "no documents"]);
+    folder.refuses("check nowhere.json", &["nowhere.json"]);
+}
+
+#[test]
+fn an_unusable_document_is_named_with_the_place_and_the_cause() {
+    let mut wrong = limit("p", 1);
+    wrong["rules"][0]["when"]["value"] = "1".into();
+    let folder = Folder::with(&[("wrong.json", &wrong), ("a.json", &limit("p", 1)), ("b.json", &limit("p", 2))]);
+    folder.write("twice.json", "{\n\"key\": \"a\",\n\"key\": \"b\"}");
+    folder.write("latin.json", b"{\"name\": \"caf\xe9\"}");
+    folder.refuses("check wrong.json", &["wrong.json", "rule \"small\"", "needs a number"]);
+    folder.refuses("check twice.json", &["twice.json", "line 3", "\"key\" is repeated"]);
+    folder.refuses("check latin.json", &["latin.json", "line 1", "unicode"]);
+    folder.refuses("eval a.json b.json --input -", &["a.json", "b.json", "\"p\""]);
+    fs::File::create(folder.0.path().join("huge.json")).unwrap().set_len(1 << 32).unwrap();
+    folder.refuses("check huge.json", &["huge.json", "32 MiB"]);
+}
+
+#[test]
+fn eval_stops_at_a_bad_line_and_names_it() {
+    let folder = Folder::with(&[("p.json", &limit("p", 100))]);
+    let padded = |bytes: usize| format!("{{\"amount\": 1{}}}", " ".repeat(bytes - 13));
+    let bad_lines = [
+        ("[]".into(), "not a JSON object"),
+        ("{\"a\": 1, \"a\": 2}".into(), "is repeated at column"),
+        (padded(model::limits::REQUEST_BYTES + 1), "1 MiB"),
+        (format!("{}{{}}", " ".repeat(2 << 20)), "1 MiB"),
+    ];
+    for (line, cause) in bad_lines {
+        folder.write("in.jsonl", format!("{}\r\n\n{line}\n{{}}\n", padded(model::limits::REQUEST_BYTES)));
+        let done = folder.refuses("eval p.json --input in.jsonl", &["in.jsonl, line 3", cause]);
+        assert_eq!(decisions(&done.out), ["APPROVE"]);
+    }
+}
+
+#[test]
+fn eval_answers_each_line_at_once_and_ends_quietly_when_its_reader_leaves() {
+    let folder = Folder::with(&[("p.json", &limit("p", 100))]);
+    let mut child = folder.start("eval p.json --input -");
+    let (mut requests, mut answer) = (child.stdin.take().unwrap(), String::new());
+    writeln!(requests, "{{\"amount\": 5}}").unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut answer).unwrap();
+    assert_eq!(decisions(&answer), ["APPROVE"]);
+    // A process that another test is just starting may hold the pipe open for a moment.
+    while writeln!(requests, "{{}}").is_ok() {}
+    let done = child.wait_with_output().unwrap();
+    assert_eq!((done.status.code(), &done.stderr[..]), (Some(141), &[][..]));
+}
+
+#[test]
+fn check_fails_on_an_error_finding() {
+    let mut policy = limit("p", 100);
+    policy["tests"] = json!([
+        {"name": "small", "input": {"amount": 5}, "expect": "APPROVE"},
+        {"name": "large\nChecked \u{1b}[2J", "input": {"amount": 500}, "expect": "APPROVE"},
+    ]);
+    let folder = Folder::with(&[("p.json", &policy)]);
+    let text = folder.run("check p.json");
+    assert_eq!(text.code, 1);
+    assert!(text.out.contains("error[failing-test]: p.json: test \"large"), "{}", text.out);
+    assert!(text.out.ends_with("Tests passed: 1 of 2.\n") && !text.out.contains('\u{1b}'), "{}", text.out);
+
+    let report: Value = serde_json::from_str(&folder.run("check p.json --format json").out).unwrap();
+    let finding = report["findings"].as_array().unwrap().iter().find(|finding| finding["severity"] == "error").unwrap();
+    assert_eq!((&finding["code"], &finding["document"]), (&json!("failing-test"), &json!("p")));
+}
+
+#[test]
+fn exporting_again_drops_stale_policies_and_keeps_other_files() {
+    let folder = Folder::with(&[("a.json", &limit("team/a", 1)), ("b.json", &limit("team/b", 2))]);
+    assert_eq!(folder.run("export a.json b.json --to rego --out out").code, 0);
+    let module = |name| folder.read(&format!("out/policy_canvas/policies/team.{name}.policy.rego"));
+    assert!(module("a").is_some() && module("b").is_some() && folder.read("out/.manifest").is_some());
+
+    let theirs = ["out/.manifest", "out/notes.txt", "out/policy_canvas/policies/theirs.rego"];
+    theirs.iter().for_each(|name| folder.write(name, "theirs"));
+    assert_eq!(folder.run("export b.json --to rego --out out").code, 0);
+    assert!(module("a").is_none() && module("b").is_some());
+    theirs.iter().for_each(|name| assert_eq!(folder.read(name).as_deref(), Some("theirs")));
+    folder.refuses("export b.json --to rego --out a.json", &["cannot write a.json"]);
+}
