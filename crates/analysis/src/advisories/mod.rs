@@ -1,9 +1,13 @@
 //! The advisory pack: data that says which rules deserve a second thought, and why.
 
+mod probe;
+
 use std::collections::HashSet;
 
 use model::{FieldType, Key, Outcome, Then};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::probe::Probe;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,7 +57,7 @@ pub struct Matcher {
 pub enum Pattern {
     /// Its truth depends on the field.
     Depends,
-    /// It holds for a number below the limit where, all else equal, it would hold for none from the limit up.
+    /// It holds for a number below the limit where, all else equal, it would not hold at the limit.
     Below { limit: f64 },
     /// It decides requests however large the number is.
     Unlimited,

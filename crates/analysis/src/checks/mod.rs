@@ -1,27 +1,38 @@
-//! The checks, one to a file.
+//! The checks, one to a file. Each file opens with its page of the manual.
 
+mod advisory;
+mod broken_guarantee;
 mod failing_test;
 mod field_conflict;
+mod gap;
+mod impossible_rule;
+mod not_proven;
+mod overlap;
+mod overridden_rule;
+mod redundant_rule;
+mod shadowed_rule;
+mod study;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use model::{CompiledPolicy, Key};
+use model::{CompiledPolicy, Key, Part};
 
+use crate::panel::Panel;
+use crate::solver::{Budget, Solver};
 use crate::{Advisories, Finding, Report};
 
 /// Checks each of `policies`, and all of them together.
-pub fn check(policies: &[Arc<CompiledPolicy>], _advisories: &Advisories, now: Timestamp) -> Report {
-    let mut report = Report::default();
-    for policy in policies {
-        failing_test::check(policy, policies, now, &mut report);
-        report.findings.extend(field_conflict::check(policy, policies));
-    }
-    report
+pub fn check(policies: &[Arc<CompiledPolicy>], advisories: &Advisories, now: Timestamp) -> Report {
+    check_with(policies, |_| true, advisories, now)
 }
 
 /// Checks the live set with `new` in the place of `key`, or without `key` when there is no `new`. See
 /// [`Report::blockers`].
+///
+/// Of the other policies it reports what a change can affect: their guarantees, their tests, their conflicts, and the
+/// rules that are newly overridden.
 pub fn check_change(
     live: &[Arc<CompiledPolicy>],
     key: &Key,
@@ -29,12 +40,54 @@ pub fn check_change(
     advisories: &Advisories,
     now: Timestamp,
 ) -> Report {
-    let after: Vec<_> = live.iter().filter(|policy| policy.source.key != *key).chain(new).cloned().collect();
-    let (before, mut report) = (check(live, advisories, now), check(&after, advisories, now));
-    for finding in &mut report.findings {
-        let same =
-            |old: &Finding| (old.code, &old.document, &old.part) == (finding.code, &finding.document, &finding.part);
-        finding.inherited = before.findings.iter().any(same);
+    let others = live.iter().filter(|policy| policy.source.key != *key);
+    let after: Vec<_> = new.into_iter().chain(others).cloned().collect();
+    let mut report = check_with(&after, |checked| checked == key, advisories, now);
+    let may_be_old = |finding: &Finding| finding.is_grave() || finding.document != *key;
+    if report.findings.iter().any(may_be_old) {
+        let has_own = report.findings.iter().any(|finding| finding.is_grave() && matches!(finding.part, Part::Rule(_)));
+        let before = check_with(live, |checked| has_own && checked == key, &Advisories::default(), now);
+        let before: HashSet<_> = before.findings.iter().map(|old| (old.code, &old.document, &old.part)).collect();
+        for finding in report.findings.iter_mut().filter(|finding| may_be_old(finding)) {
+            // No change goes live on the grounds that its guarantee was not proved before either.
+            let is_own_doubt = finding.document == *key && finding.code == crate::Code::NotProven;
+            finding.inherited = !is_own_doubt && before.contains(&(finding.code, &finding.document, &finding.part));
+        }
+        report.findings.retain(|finding| finding.is_grave() || !finding.inherited);
     }
     report
+}
+
+/// Checks all of `policies` together, and alone those that `alone` accepts.
+fn check_with(
+    policies: &[Arc<CompiledPolicy>],
+    alone: impl Fn(&Key) -> bool,
+    advisories: &Advisories,
+    now: Timestamp,
+) -> Report {
+    let is_needed = policies.len() > 1 || policies.iter().any(|policy| !policy.guarantees.is_empty());
+    let solver = is_needed.then(|| Solver::for_policies(policies, now).ok()).flatten();
+    let panel = solver.as_ref().map(|solver| Panel::new(solver, policies));
+    let winners: Vec<_> = panel.iter().flat_map(Panel::winners).collect();
+    let mut whole = Report::default();
+    for (index, policy) in policies.iter().enumerate() {
+        let mut report = Report::default();
+        if alone(&policy.source.key) {
+            report.findings = study::check(policy, advisories, now);
+        }
+        let stage = || solver.iter().for_each(|solver| solver.budget.renew(Budget::STAGE));
+        stage();
+        broken_guarantee::check(policy, index, panel.as_ref(), &winners, &mut report);
+        stage();
+        report.findings.extend(panel.iter().flat_map(|panel| overridden_rule::check(panel, index, &winners)));
+        failing_test::check(policy, policies, now, &mut report);
+        report.findings.extend(field_conflict::check(policy, policies));
+
+        not_proven::shorten(&mut report.findings);
+        report.findings.sort_by_key(|finding| finding.severity);
+        whole.findings.extend(report.findings);
+        whole.guarantees.extend(report.guarantees);
+        whole.tests.extend(report.tests);
+    }
+    whole
 }

@@ -1,9 +1,24 @@
 //! What two sets of policies decide differently.
 
-use model::{Decision, Request};
-use serde::{Deserialize, Serialize};
+mod groups;
+mod row;
+mod rows;
+mod sides;
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use model::{CompiledPolicy, Decision, Outcome, Request};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use self::groups::Discovery;
+use self::row::Row;
+use self::sides::Sides;
 use crate::Phrase;
+use crate::solver::{Solver, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
@@ -25,6 +40,9 @@ pub struct Change {
     /// The new decision for `example`.
     pub to: Decision,
     pub when: String,
+    /// `when` holds for no request that goes another way, unless that lacks a value which `when` does not mention.
+    /// If not, `when` begins with "Some requests".
+    pub exact: bool,
     /// `when`, with emphasis.
     pub phrase: Phrase,
     pub example: Request,
@@ -36,10 +54,50 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
-    /// It shows on requests that are complete for both sides.
+    /// It shows on requests that have a readable value for every field.
     Decision,
     /// Requests that lack a readable value were decided without it, and are now rejected.
     NeedsValue,
     /// Any other change on requests with a missing or unreadable value.
     Incomplete,
+}
+
+/// Compares what `old` and `new` decide, over all requests.
+pub fn diff(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>], now: Timestamp) -> Diff {
+    // What has changed comes first, so that no other policy has a say in the order of a sentence or in its labels.
+    let is_kept = |policy: &&Arc<CompiledPolicy>| {
+        [old, new].iter().all(|side| side.iter().any(|other| other.source == policy.source))
+    };
+    let (kept, changed): (Vec<_>, Vec<_>) = new.iter().chain(old).partition(is_kept);
+    let Ok(solver) = Solver::new(changed.into_iter().chain(kept).map(|policy| Source::policy(policy)), now) else {
+        return Diff::new(Vec::new(), false);
+    };
+    let sides = Sides::new(&solver, old, new);
+    let mut discovery = Discovery::new(&sides);
+    let mut rows = Vec::new();
+    for lacking in [false, true] {
+        let groups = discovery.groups(lacking, &rows);
+        let (more, is_all) = rows::describe(&sides, &groups);
+        discovery.is_all &= is_all;
+        rows.extend(more);
+    }
+    rows.sort_by(|one, other| order(one).cmp(&order(other)));
+    Diff::new(rows.into_iter().map(|row| row.change).collect(), discovery.is_all)
+}
+
+/// Rows that show on complete requests come first, and among those the ones towards Approve.
+fn order(row: &Row) -> (usize, ChangeKind, Outcome, Outcome, &str) {
+    let Change { kind, from, to, when, .. } = &row.change;
+    (row.incompleteness, *kind, to.decision, from.decision, when)
+}
+
+impl Diff {
+    fn new(changes: Vec<Change>, complete: bool) -> Self {
+        let rows = changes.iter().map(|Change { from, to, when, .. }| {
+            json!([when, from.decision, from.outputs, to.decision, to.outputs]).to_string()
+        });
+        let fingerprint = hex::encode(Sha256::digest(json!([complete, rows.collect::<BTreeSet<_>>()]).to_string()));
+        let equivalent = if changes.is_empty() { complete.then_some(true) } else { Some(false) };
+        Self { equivalent, changes, complete, fingerprint }
+    }
 }

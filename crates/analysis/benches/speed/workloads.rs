@@ -1,0 +1,97 @@
+//! Seeded policies of the shapes that large ones have, and for two of them the same rules in Rego.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use testing::{document, rule, test};
+
+const ROLES: [&str; 5] = ["employee", "manager", "auditor", "contractor", "admin"];
+const OUTCOMES: [&str; 3] = ["APPROVE", "REJECT", "PROMPT_USER"];
+const MAX_AMOUNT: usize = 1_000_000;
+const RULES_PER_ACTION: usize = 20;
+
+/// With `routed` every rule names one action. Without it no rule has an equality test.
+pub fn limits(count: usize, routed: bool) -> (Value, String) {
+    let mut rng = Rng::with_seed(1);
+    let actions = if routed { count / RULES_PER_ACTION } else { 1 };
+    let width = if routed { MAX_AMOUNT / 4 } else { MAX_AMOUNT * 5 / count };
+    let (mut rules, mut chains) = (Vec::new(), vec![Vec::new(); actions]);
+    for number in 0..count {
+        let (action, low, role_count) = (rng.usize(..actions), rng.usize(..MAX_AMOUNT - width), rng.usize(2..=4));
+        let (roles, high) = (rng.choose_multiple(ROLES, role_count), low + width);
+        let (risk, tenure, outcome) = (rng.u8(2..=5), [0, 30, 90, 365][rng.usize(..4)], OUTCOMES[rng.usize(..3)]);
+        let tests = routed.then(|| test("action.name", "is", format!("action_{action}"))).into_iter().chain([
+            test("user.role", "one_of", roles.clone()),
+            test("action.params.amount", "between", [low, high]),
+            test("action.risk_level", "at_most", risk),
+            test("user.tenure_days", "at_least", tenure),
+        ]);
+        rules.push(rule(&format!("r{number}"), json!({"all": tests.collect::<Value>()}), outcome));
+        chains[action].push(format!(
+            ":= {{\"decision\": \"{outcome}\", \"rule_id\": \"r{number}\"}} if {{\n\
+             input.action.params.amount >= {low}\ninput.action.params.amount <= {high}\n\
+             input.user.role in {{\"{}\"}}\ninput.action.risk_level <= {risk}\ninput.user.tenure_days >= {tenure}\n}}",
+            roles.join("\", \""),
+        ));
+    }
+    let fields = json!([
+        {"path": "action.name", "type": "text"},
+        {"path": "user.role", "type": "choice", "values": ROLES},
+        {"path": "action.params.amount", "type": "number", "min": 0},
+        {"path": "action.risk_level", "type": "integer", "min": 1, "max": 5},
+        {"path": "user.tenure_days", "type": "integer", "min": 0},
+    ]);
+    (document(json!({"fields": fields, "rules": rules})), rego(&chains))
+}
+
+/// One `else` chain for each action.
+fn rego(chains: &[Vec<String>]) -> String {
+    let chains = || chains.iter().enumerate().filter(|(_, chain)| !chain.is_empty());
+    let routes =
+        chains().map(|(action, _)| format!(":= for_{action} if {{\ninput.action.name == \"action_{action}\"\n}}"));
+    let rules: String = chains().map(|(action, chain)| format!("for_{action} {}\n", chain.join(" else "))).collect();
+    format!("package bench\n\ndecision {}\n{rules}", routes.collect::<Vec<_>>().join(" else "))
+}
+
+/// Each rule tests a few of many fields, so nearly any two rules overlap.
+pub fn wide(count: usize, field_count: usize) -> Value {
+    let mut rng = Rng::with_seed(1);
+    let field = |index: usize| match index % 3 {
+        0 => json!({"path": format!("f{index}"), "type": "boolean"}),
+        1 => json!({"path": format!("f{index}"), "type": "choice", "values": ROLES}),
+        _ => json!({"path": format!("f{index}"), "type": "integer", "min": 0, "max": 100}),
+    };
+    let rules = (0..count).map(|number| {
+        let test_count = rng.usize(3..=5);
+        let tests = rng.choose_multiple(0..field_count, test_count).into_iter().map(|index| {
+            let path = format!("f{index}");
+            match index % 3 {
+                0 => test(&path, "is", rng.bool()),
+                1 => test(&path, "one_of", rng.choose_multiple(ROLES, 2)),
+                _ => test(&path, ["at_most", "more_than"][rng.usize(..2)], rng.u8(10..90)),
+            }
+        });
+        rule(&format!("r{number}"), json!({"all": tests.collect::<Value>()}), OUTCOMES[rng.usize(..3)])
+    });
+    document(json!({"fields": (0..field_count).map(field).collect::<Value>(), "rules": rules.collect::<Value>()}))
+}
+
+/// A row for every combination of four fields' values, so the proof that there is no gap needs every rule.
+pub fn grid(values: usize) -> Value {
+    let rules = (0..values.pow(4)).map(|row| {
+        let tests = (0..4).map(|column| test(&format!("f{column}"), "is", row / values.pow(column) % values));
+        rule(&format!("r{row}"), json!({"all": tests.collect::<Value>()}), ["APPROVE", "PROMPT_USER"][row % 2])
+    });
+    let fields =
+        (0..4).map(|column| json!({"path": format!("f{column}"), "type": "integer", "min": 0, "max": values - 1}));
+    document(json!({"fields": fields.collect::<Value>(), "rules": rules.collect::<Value>()}))
+}
+
+/// Rules of the routed shape, below one that rejects the payees on a list.
+pub fn blocking(entries: usize) -> Value {
+    let (mut policy, _) = limits(100, true);
+    let blocked = rule("blocked", json!({"field": "payee", "op": "one_of", "list": "blocked"}), "REJECT");
+    policy["lists"] = json!({"blocked": (0..entries).map(|entry| format!("payee-{entry}")).collect::<Value>()});
+    policy["fields"].as_array_mut().expect("fields").push(json!({"path": "payee", "type": "text"}));
+    policy["rules"].as_array_mut().expect("rules").insert(0, blocked);
+    policy
+}

@@ -1,0 +1,111 @@
+//! Finds a request for which a guarantee's condition is true or unknown, and which all the policies together give an
+//! outcome that the guarantee forbids. A rejection for unreadable input breaks none.
+//!
+//! A guarantee is checked against every policy, whatever its own policy's scope, so a new policy of higher priority
+//! cannot get round it. Unknown counts because leaving a value out must not get round it either.
+//!
+//! Example: "never approved when Amount is more than 1,000", while another policy approves managers up to 1,000.01.
+
+use model::{CompiledGuarantee, CompiledPolicy, Decision, Part, Reason, Truth, sentence};
+
+use super::not_proven;
+use crate::panel::{Panel, Winner};
+use crate::ruling::{Ending, Ruling};
+use crate::solver::{Cube, Formula, Unsettled};
+use crate::{Code, Finding, GuaranteeResult, Proof, Report};
+
+/// `policy` is the panel's policy at `index`. Without a panel nothing is proved.
+pub fn check(policy: &CompiledPolicy, index: usize, panel: Option<&Panel>, winners: &[Winner], report: &mut Report) {
+    let key = &policy.source.key;
+    for guarantee in &policy.guarantees {
+        let breach = panel.ok_or(Unsettled).and_then(|panel| breach(panel, &panel.rulings[index], guarantee, winners));
+        let source = &guarantee.source;
+        let name = source.name.clone().unwrap_or_else(|| sentence::guarantee(source, &policy.source.fields));
+        let (status, finding) = match breach {
+            Ok(None) => (Proof::Proved, None),
+            Ok(broken) => (Proof::Broken, broken),
+            Err(Unsettled) => (Proof::NotProven, Some(not_proven::guarantee(key, &source.id, &name))),
+        };
+        report.findings.extend(finding);
+        report.guarantees.push(GuaranteeResult { document: key.clone(), id: source.id.clone(), name, status });
+    }
+}
+
+fn breach(
+    panel: &Panel,
+    ruling: &Ruling,
+    guarantee: &CompiledGuarantee,
+    winners: &[Winner],
+) -> Result<Option<Finding>, Unsettled> {
+    let (solver, logic) = (panel.solver, &panel.solver.logic);
+    let when = solver.truths(&ruling.lenses, &guarantee.when);
+    let mut proof = Ok(None);
+    for covered in [when.yes, logic.all([!when.no, !when.yes])] {
+        let Some(hull) = logic.hull(covered) else { continue };
+        solver.budget.spend(winners.len());
+        let forbidden = winners.iter().filter(|winner| guarantee.source.never.contains(&winner.verdict.outcome));
+        for winner in forbidden.filter_map(|winner| Some(Winner { hull: winner.hull.clone().and(&hull)?, ..*winner })) {
+            let _scratch = logic.scratch();
+            match find(panel, ruling, &winner, covered)
+                .and_then(|cube| cube.map(|cube| explain(panel, ruling, guarantee, &winner, &cube)).transpose())
+            {
+                Ok(None) => {}
+                Ok(broken) => return Ok(broken),
+                Err(Unsettled) => proof = Err(Unsettled),
+            }
+        }
+    }
+    proof
+}
+
+fn find(panel: &Panel, ruling: &Ruling, winner: &Winner, covered: Formula) -> Result<Option<Cube>, Unsettled> {
+    let logic = &panel.solver.logic;
+    panel.solver.budget.remains()?;
+    let mut search = panel.search(winner);
+    search.require(covered);
+    let involved = winner.policy.map(|policy| &panel.rulings[policy]).into_iter().chain([ruling]);
+    search.find_best(logic.all(involved.map(|ruling| logic.inside(&ruling.complete))))
+}
+
+fn explain(
+    panel: &Panel,
+    ruling: &Ruling,
+    guarantee: &CompiledGuarantee,
+    winner: &Winner,
+    cube: &Cube,
+) -> Result<Finding, Unsettled> {
+    let (solver, policy) = (panel.solver, ruling.policy);
+    let decider = winner.policy.map(|policy| &panel.rulings[policy]);
+    let example =
+        solver.example(cube, decider.into_iter().chain([ruling]).flat_map(|ruling| ruling.complete.vars()))?;
+    let Decision { decision, fallback_reason, policy_id, rule_id, .. } = panel.replay(&example);
+    let truth = guarantee.when.truth(&policy.vocabulary.read(&example, solver.clock));
+    if truth == Truth::False
+        || !guarantee.source.never.contains(&decision)
+        || fallback_reason == Some(Reason::UnreadableInput)
+    {
+        return Err(Unsettled);
+    }
+
+    let mut vars: Vec<_> = ruling.vars(&guarantee.when).collect();
+    let cause = decider.map_or("because no policy applies".into(), |decider| {
+        vars.extend(decider.vars(&decider.policy.applies));
+        let part = match winner.ending {
+            Ending::Rule(rule) => {
+                vars.extend(decider.vars(&decider.policy.rules[rule].when));
+                format!("rule {}", decider.policy.rules[rule].number)
+            }
+            _ => "Otherwise".into(),
+        };
+        format!("by {part} of “{}”", decider.policy.source.name())
+    });
+    let mut message =
+        format!("When {}, the request is {} {cause}.", solver.example_sentence(&example, vars), decision.participle());
+    if truth == Truth::Unknown {
+        message.push_str(" A value that the guarantee cannot read does not excuse it.");
+    }
+    let part = Part::Guarantee(guarantee.source.id.clone());
+    let finding = Finding::new(Code::BrokenGuarantee, &policy.source.key, part, "This guarantee is broken.", message);
+    let related = policy_id.map(|key| key.to_string()).into_iter().chain(rule_id).collect();
+    Ok(Finding { related, example: Some(example), ..finding })
+}

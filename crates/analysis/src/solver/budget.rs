@@ -1,0 +1,47 @@
+//! A limit on work that counts steps and not time, so that the answer is the same on every machine.
+
+use std::cell::Cell;
+
+/// The answer was not found within the budget. It must never be read as a yes or as a no.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unsettled;
+
+/// A step is about one look at one literal.
+pub struct Budget {
+    left: Cell<u64>,
+}
+
+impl Budget {
+    /// For one stage of an analysis, such as finding which rules of a policy ever decide.
+    pub const STAGE: u64 = 400_000_000;
+    /// For what only adds comfort.
+    pub const EXTRA: u64 = 10_000_000;
+    /// For one question, so that a hard one leaves room for the others.
+    const QUESTION: u64 = 50_000_000;
+
+    pub fn new() -> Self {
+        Self { left: Cell::new(Self::STAGE) }
+    }
+
+    pub fn renew(&self, steps: u64) {
+        self.left.set(steps);
+    }
+
+    pub fn spend(&self, steps: usize) {
+        self.left.set(self.left.get().saturating_sub(steps as u64));
+    }
+
+    /// What will be left when a question that starts now has used its share.
+    pub fn deadline(&self) -> u64 {
+        self.left.get().saturating_sub(Self::QUESTION)
+    }
+
+    pub fn check(&self, deadline: u64) -> Result<(), Unsettled> {
+        if self.left.get() > deadline { Ok(()) } else { Err(Unsettled) }
+    }
+
+    /// Fails once the stage has used everything.
+    pub fn remains(&self) -> Result<(), Unsettled> {
+        self.check(0)
+    }
+}
