@@ -19,9 +19,15 @@ pub fn Matching(trial: Trial) -> impl IntoView {
     view! {
         <table class="matching">
             <caption><h2>"Match the fields to the file's columns"</h2></caption>
-            <thead><tr><th scope="col">"Field"</th><th scope="col">"Column"</th><th scope="col">"Values"</th></tr></thead>
+            <thead>
+                <tr><th scope="col">"Field"</th><th scope="col">"Column"</th><th scope="col">"Values"</th></tr>
+            </thead>
             <tbody>
-                <For each=fields key=|field| (field.path.clone(), field.kind) children=move |field| row(trial, columns, field) />
+                <For
+                    each=fields
+                    key=|field| (field.path.clone(), field.kind)
+                    children=move |field| row(trial, columns, field)
+                />
             </tbody>
         </table>
     }

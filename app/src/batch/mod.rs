@@ -6,6 +6,7 @@ mod trial;
 
 use leptos::prelude::*;
 use model::sentence;
+use tables::FileOptions;
 
 use self::matching::Matching;
 use self::results::Results;
@@ -30,6 +31,13 @@ pub fn BatchView(trial: Trial) -> impl IntoView {
             view! { <DropZone title="Try the draft on many requests" text accept=ACCEPT on_file /> }.into_any()
         }
     };
+    let reread = move |file: FileOptions| {
+        let mut options = upload.options.write();
+        if !file.finds_same_table(&options.file) {
+            options.paths.clear();
+        }
+        options.file = file;
+    };
     let is_table = Memo::new(move |_| upload.preview(|preview| !preview.columns.is_empty()));
     view! {
         <div class="rules batch">
@@ -41,8 +49,10 @@ pub fn BatchView(trial: Trial) -> impl IntoView {
                 <Notes notes=Signal::derive(move || upload.preview(|preview| preview.notes.clone())) />
                 <ReadingChoices
                     options=Signal::derive(move || upload.options.read().file.clone())
-                    on_change=move |file| upload.options.write().file = file
-                    sheets=Signal::derive(move || upload.preview(|preview| (preview.sheets.clone(), preview.sheet.clone())))
+                    on_change=reread
+                    sheets=Signal::derive(move ||
+                        upload.preview(|preview| (preview.sheets.clone(), preview.sheet.clone()))
+                    )
                     headless=true
                 />
                 <Failure task=trial.task />
@@ -64,7 +74,13 @@ fn RunBar(trial: Trial) -> impl IntoView {
                 <small>{move || said(progress())}</small>
                 <button type="button" class="btn" on:click=move |_| trial.cancel()><Icon name="x" />"Cancel"</button>
             </div>
-            <TaskButton task=trial.task label="Run the batch" icon="play" class="primary run" on_press=move || trial.run() />
+            <TaskButton
+                task=trial.task
+                label="Run the batch"
+                icon="play"
+                class="primary run"
+                on_press=move || trial.run()
+            />
         </div>
     }
 }

@@ -21,7 +21,8 @@ pub fn Results(trial: Trial, finished: Finished) -> impl IntoView {
         (!Arc::ptr_eq(&document, &trial.draft.document.get())).then(|| {
             view! {
                 <p class="note ask row">
-                    <Icon name="history" class="warn" /><span class="grow">"The draft has changed since this run."</span>
+                    <Icon name="history" class="warn" />
+                    <span class="grow">"The draft has changed since this run."</span>
                     <button type="button" class="btn small" on:click=move |_| trial.run()>"Run again"</button>
                 </p>
             }
@@ -45,7 +46,13 @@ pub fn Results(trial: Trial, finished: Finished) -> impl IntoView {
         <section class="card stack" aria-labelledby="batch-results">
             <div class="row">
                 <h2 id="batch-results" class="grow" tabindex="-1">{headline}</h2>
-                <TaskButton task=trial.task label="Download the result" icon="download" class="small" on_press=move || trial.download() />
+                <TaskButton
+                    task=trial.task
+                    label="Download the result"
+                    icon="download"
+                    class="small"
+                    on_press=move || trial.download()
+                />
             </div>
             {outcomes(&report, has_live)}
         </section>
@@ -152,7 +159,12 @@ fn changes(report: &Report, policy: &Policy) -> AnyView {
                 {decision(live, true)}
                 {decision(draft, false)}
                 <td>
-                    <button type="button" class="btn small" aria-label=format!("Try row {row}") on:click=move |_| checks.load_example(tried.clone())>
+                    <button
+                        type="button"
+                        class="btn small"
+                        aria-label=format!("Try row {row}")
+                        on:click=move |_| checks.load_example(tried.clone())
+                    >
                         <Icon name="play" />"Try"
                     </button>
                 </td>

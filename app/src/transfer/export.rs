@@ -43,14 +43,20 @@ pub fn ExportDialog(policy: Policy, #[prop(into)] on_close: Callback<()>) -> imp
         <Dialog title="Export to a spreadsheet" on_close>
             <div class="stack">
                 <p>
-                    "The file holds the rules, fields, lists, scope and priority. Imported again, it decides every request "
-                    "the same way."
+                    "The file holds the rules, fields, lists, scope and priority. Imported again, it decides "
+                    "every request the same way."
                 </p>
                 {left_out}
                 <Failure task />
                 <div class="buttons">
                     <TaskButton task label="CSV" icon="download" on_press=move || save(Format::Csv) />
-                    <TaskButton task label="Excel workbook" icon="download" class="primary" on_press=move || save(Format::Xlsx) />
+                    <TaskButton
+                        task
+                        label="Excel workbook"
+                        icon="download"
+                        class="primary"
+                        on_press=move || save(Format::Xlsx)
+                    />
                 </div>
             </div>
         </Dialog>

@@ -3,6 +3,7 @@
 use jobs::PreviewImport;
 use leptos::prelude::*;
 use model::{Field, Outcome, Policy, sentence};
+use tables::FileOptions;
 use tables::import::{ImportOptions, Preview};
 
 use super::preview::PreviewTable;
@@ -59,11 +60,16 @@ pub fn Importer(import: Import) -> impl IntoView {
             view! { <DropZone title="Bring in your rules" text accept=ACCEPT on_file /> }.into_any()
         }
     };
+    let reread = move |file: FileOptions| {
+        let mut options = upload.options.write();
+        let kept = if file.finds_same_table(&options.file) { options.clone() } else { ImportOptions::default() };
+        *options = ImportOptions { file, ..kept };
+    };
     let choices = move || {
         view! {
             <ReadingChoices
                 options=Signal::derive(move || upload.options.read().file.clone())
-                on_change=move |file| upload.options.write().file = file
+                on_change=reread
                 sheets=Signal::derive(move || upload.preview(|preview| (preview.sheets.clone(), preview.sheet.clone())))
             />
         }

@@ -20,7 +20,10 @@ pub fn ImportPage() -> impl IntoView {
         view! { <Empty icon="upload" title="Not open to your account" text="An author imports rules." /> }.into_any()
     };
     view! {
-        <Head title="Import rules" sub="The file becomes a draft. Nothing is decided by it until it is published.".into_any() />
+        <Head
+            title="Import rules"
+            sub="The file becomes a draft. Nothing is decided by it until it is published.".into_any()
+        />
         {content}
     }
 }

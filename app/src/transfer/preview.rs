@@ -28,7 +28,11 @@ pub fn PreviewTable(import: Import) -> impl IntoView {
                 <thead>
                     <tr>
                         <th scope="col">"Row"</th>
-                        <For each=headings key=Clone::clone children=move |(at, name)| heading(import, columns, at, name) />
+                        <For
+                            each=headings
+                            key=Clone::clone
+                            children=move |(at, name)| heading(import, columns, at, name)
+                        />
                         <th scope="col" hidden=has_outcomes>"Outcome"</th>
                     </tr>
                 </thead>
@@ -44,7 +48,15 @@ fn heading(import: Import, columns: Memo<Vec<PreviewColumn>>, at: usize, name: S
     let field = Memo::new(move |_| columns.read().get(at).and_then(|column| column.field.clone()));
     let role = Bound::new(
         move || columns.read().get(at).map_or(Role::Ignore, |column| column.role),
-        move |role| _ = options.write().roles.insert(heading.get_value(), role),
+        move |role| {
+            let old = columns.read_untracked().get(at).map(|column| column.role);
+            let mut options = options.write();
+            // The words that were mapped may no longer be those that give the outcomes.
+            if role == Role::Outcome || matches!(old, Some(Role::Outcome | Role::Output)) {
+                options.outcomes.clear();
+            }
+            options.roles.insert(heading.get_value(), role);
+        },
     );
     let kind = Bound::new(
         move || field.get().map_or(FieldType::Text, |field| field.kind),
@@ -87,8 +99,12 @@ fn row(row: PreviewRow, columns: &[PreviewColumn], has_outcomes: bool) -> AnyVie
         let content = match (&cell.meaning, column.role) {
             _ if cell.unread => {
                 let text = Some(text).filter(|text| !text.is_empty()).unwrap_or("empty".into());
-                view! { <span class="row unread"><Icon name="warn" />{text}<span class="unseen">", not read"</span></span> }
-                    .into_any()
+                view! {
+                    <span class="row unread">
+                        <Icon name="warn" />{text}<span class="unseen">", not read"</span>
+                    </span>
+                }
+                .into_any()
             }
             (_, Role::Outcome) if row.outcome.is_some() => badge().into_any(),
             (Some(meaning), _) => view! { <span title=text>{meaning.clone()}</span> }.into_any(),

@@ -51,7 +51,11 @@ pub fn Doubts(
 #[component]
 pub fn Notes(#[prop(into)] notes: Signal<Vec<String>>) -> impl IntoView {
     let note = |note| view! { <li class="item"><Icon name="info" class="muted" /><span>{note}</span></li> };
-    view! { <ul class="stack file-notes" aria-label="Notes">{move || notes.get().into_iter().map(note).collect_view()}</ul> }
+    view! {
+        <ul class="stack file-notes" aria-label="Notes">
+            {move || notes.get().into_iter().map(note).collect_view()}
+        </ul>
+    }
 }
 
 /// Every answer can be changed here, and given before it is asked for.
@@ -101,9 +105,17 @@ pub fn ReadingChoices(
     let choices = move || {
         let zones = model::zone_names().into_iter().map(|zone| (zone.clone(), zone));
         view! {
-            <Select label="Headings" value=part(file, |it| &mut it.header_row) options=or_open("Find them", rows.clone()) />
+            <Select
+                label="Headings"
+                value=part(file, |it| &mut it.header_row)
+                options=or_open("Find them", rows.clone())
+            />
             <Select label="1,500 means" value=part(file, |it| &mut it.notation.comma) options=or_open(ASK, commas) />
-            <Select label="1.500 beside decimal commas" value=part(file, |it| &mut it.notation.point) options=or_open(ASK, points) />
+            <Select
+                label="1.500 beside decimal commas"
+                value=part(file, |it| &mut it.notation.point)
+                options=or_open(ASK, points)
+            />
             <Select label="03/04/2026 is" value=part(file, |it| &mut it.notation.dates) options=or_open(ASK, dates) />
             <Select label="Time zone" value=part(file, |it| &mut it.notation.zone) options=or_open(ASK, zones) />
         }

@@ -117,11 +117,20 @@ pub fn DropZone(
         _ = event.data_transfer().and_then(|data| data.files()?.get(0)).map(|file| on_file.run(file));
     };
     view! {
-        <div class="drop-zone empty-state" class:over=over on:dragover=enter on:dragleave=move |_| over.set(false) on:drop=drop>
+        <div
+            class="drop-zone empty-state"
+            class:over=over
+            on:dragover=enter
+            on:dragleave=move |_| over.set(false)
+            on:drop=drop
+        >
             <span class="emblem"><Icon name="upload" /></span>
             <h2>{title}</h2>
             <p class="muted">{text}</p>
-            <div class="row">{chooser("Choose a file", "primary", accept, on_file)}<span class="muted">"or drop it here"</span></div>
+            <div class="row">
+                {chooser("Choose a file", "primary", accept, on_file)}
+                <span class="muted">"or drop it here"</span>
+            </div>
         </div>
     }
 }
@@ -157,7 +166,10 @@ fn chooser(label: &'static str, class: &'static str, accept: &'static str, on_fi
         _ = file.map(|file| on_file.run(file));
     };
     view! {
-        <label class=format!("btn chooser {class}")>{label}<input type="file" class="unseen" accept=accept on:change=chosen /></label>
+        <label class=format!("btn chooser {class}")>
+            {label}
+            <input type="file" class="unseen" accept=accept on:change=chosen />
+        </label>
     }
     .into_any()
 }

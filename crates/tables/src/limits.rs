@@ -7,6 +7,8 @@ use crate::Error;
 pub const FILE_BYTES: usize = 64 << 20;
 /// A workbook once it is unpacked, and the text of all its cells.
 pub const UNPACKED_BYTES: usize = 256 << 20;
+/// How many times smaller a large part of a workbook may be when packed. Real sheets stay far below it.
+pub const PACKING: usize = 200;
 /// Cells that are not empty, or the elements of an XML file.
 pub const CELLS: usize = 5_000_000;
 pub const COLUMNS: usize = 1_000;

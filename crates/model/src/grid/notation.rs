@@ -54,10 +54,14 @@ pub enum CellError {
     #[error("{0}")]
     Wrong(String),
     /// Each meaning, with what the cell says under it.
-    #[error("it could mean {}", sentence::series(&.0.iter().map(|(_, said)| format!("“{said}”")).collect::<Vec<_>>(), "or"))]
+    #[error("it could mean {}", either(.0))]
     Ambiguous(Vec<(Meaning, String)>),
     #[error("the time has no zone or offset, such as Z or +01:00")]
     NoZone,
+}
+
+fn either(readings: &[(Meaning, String)]) -> String {
+    sentence::series(&readings.iter().map(|(_, said)| format!("“{said}”")).collect::<Vec<_>>(), "or")
 }
 
 impl From<String> for CellError {

@@ -32,10 +32,11 @@ pub fn written(op: Op) -> &'static str {
 
 /// What follows `word` at the start of `text`, in any letter case. A word does not match a part of a longer one.
 pub fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    let (start, rest) = text.trim_start().split_at_checked(word.len())?;
+    let (_, rest) =
+        text.trim_start().split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word))?;
     let runs_on =
         word.ends_with(char::is_alphabetic) && rest.starts_with(|c: char| !c.is_whitespace() && !"(),}\"".contains(c));
-    (start.eq_ignore_ascii_case(word) && !runs_on).then(|| rest.trim_start())
+    (!runs_on).then(|| rest.trim_start())
 }
 
 /// What follows `name(` at the start of `text`.

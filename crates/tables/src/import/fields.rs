@@ -91,22 +91,27 @@ fn field_of(table: &Table, column: &Column, known: &[Field], options: &ImportOpt
 /// The first type that reads every cell. If there is none, the one that reads most, so that the odd cell is named.
 fn infer(cells: &[&Cell], notation: &Notation) -> FieldType {
     use FieldType::*;
-    let misses = |kind: FieldType| {
+    let unread = |kind: FieldType| {
         let field = Field::new("", kind);
-        let read = |cell: &Cell| grid::read_cell(&cell.text, &field, cell.notation(notation));
-        cells.iter().filter(|cell| matches!(read(cell), Err(CellError::Wrong(_)))).count()
+        cells.iter().filter(move |cell| {
+            matches!(grid::read_cell(&cell.text, &field, cell.notation(notation)), Err(CellError::Wrong(_)))
+        })
     };
+    let fits = |kind: &FieldType| unread(*kind).next().is_none();
     let words = || cells.iter().flat_map(|cell| cell.text.split(['(', ')', ',']).map(str::trim));
     // Yes and no are words, and 007 is an id. A column that says nothing of its type is text as well.
     let is_text = words().any(|word| word.eq_ignore_ascii_case("yes") || word.eq_ignore_ascii_case("no"))
         || cells.iter().any(|cell| has_padded_id(&cell.text))
-        || misses(Boolean) + misses(Number) == 0;
+        || fits(&Boolean) && fits(&Number);
     let first = if is_text { Text } else { Boolean };
-    let fitting = [first, Number, Date, Datetime, Text, List].into_iter().find(|&kind| misses(kind) == 0);
+    let fitting = [first, Number, Date, Datetime, Text, List].into_iter().find(fits);
     // A comparison shows that a column is not text, however many words stand in it.
-    let ordered = cells.iter().any(|cell| is_comparison(&cell.text));
+    let ordered = || cells.iter().any(|cell| is_comparison(&cell.text));
     let closest = || {
-        [Number, Date, Datetime, Text].into_iter().take(if ordered { 3 } else { 4 }).min_by_key(|&kind| misses(kind))
+        [Number, Date, Datetime, Text]
+            .into_iter()
+            .take(if ordered() { 3 } else { 4 })
+            .min_by_key(|&kind| unread(kind).count())
     };
     fitting.or_else(closest).unwrap_or(Text)
 }

@@ -90,7 +90,10 @@ impl<'a> Rules<'a> {
                     preview.meaning = shown.then(|| self.meaning(&demand, column));
                     demands.push(demand);
                 }
-                Ok(None) => {}
+                Ok(None) => {
+                    let is_unknown = rule.then.outcome.is_none() && !preview.text.eq_ignore_ascii_case(ABSTAIN);
+                    preview.unread = column.role == Role::Outcome && is_unknown;
+                }
                 Err(error) => self.report(line, column, error, &mut preview),
             }
             cells.push(preview);

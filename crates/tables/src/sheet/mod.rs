@@ -23,6 +23,11 @@ pub struct FileOptions {
 }
 
 impl FileOptions {
+    /// Whether what was said about columns under `other` still applies.
+    pub fn finds_same_table(&self, other: &Self) -> bool {
+        (&self.sheet, self.header_row) == (&other.sheet, other.header_row)
+    }
+
     pub fn correct(&mut self, correction: Correction) {
         match correction {
             Correction::Meaning(meaning) => self.notation = self.notation.with(meaning),

@@ -25,6 +25,9 @@ fn damaged(error: impl Display) -> Error {
     format!("the file is not a readable .xlsx workbook ({error})").into()
 }
 
+/// A part up to this size may be packed as tightly as it likes.
+const SMALL_PART: u64 = 16 << 20;
+
 /// The sizes that an archive declares refuse most at once, but they may be false.
 fn check_unpacked_size(bytes: &[u8]) -> Result<(), Error> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -33,6 +36,9 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Error> {
         let part = archive.by_index(index).map_err(damaged)?;
         let declared = part.size();
         room = room.checked_sub(declared).ok_or(limits::passed(limits::UNPACKED_BYTES >> 20, "MiB once unpacked"))?;
+        if declared > part.compressed_size().saturating_mul(limits::PACKING as u64).max(SMALL_PART) {
+            return Err(limits::passed(limits::PACKING, "bytes packed into one"));
+        }
         if io::copy(&mut part.take(declared + 1), &mut io::sink()).map_err(damaged)? > declared {
             return Err(damaged("a part is larger than it says"));
         }

@@ -72,7 +72,8 @@ fn hostile_xml_is_refused() {
 
 fn graph() -> Value {
     json!({
-        "nodes": [{"id": "in", "type": "inputNode"}, {"id": "t", "type": "decisionTableNode", "name": "Fees", "content": {
+        "nodes": [{"id": "in", "type": "inputNode"},
+                  {"id": "t", "type": "decisionTableNode", "name": "Fees", "content": {
             "hitPolicy": "first",
             "inputs": [{"id": "a", "name": "Country", "field": "user.country"}, {"id": "b", "field": "total"}],
             "outputs": [{"id": "c", "field": "fee.percent"}],

@@ -77,6 +77,8 @@ fn small_files_that_unfold_into_huge_ones_are_refused() {
     let entry = bomb.windows(4).rposition(|start| start == b"PK\x01\x02").unwrap();
     bomb[entry + 24..entry + 28].copy_from_slice(&(1u32 << 31).to_le_bytes());
     assert!(refusal(&bomb).contains("limit of 256 MiB once unpacked"));
+    bomb[entry + 24..entry + 28].copy_from_slice(&(1u32 << 27).to_le_bytes());
+    assert!(refusal(&bomb).contains("limit of 200 bytes packed into one"));
     bomb[entry + 24..entry + 28].copy_from_slice(&1u32.to_le_bytes());
     assert!(refusal(&bomb).contains("not a readable .xlsx workbook"));
 }
