@@ -3,9 +3,11 @@
 mod random;
 mod samples;
 
+use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 
-use model::{CompiledPolicy, Document, Policy};
+use model::{CompiledMachine, CompiledPolicy, Document, Machine, Policy};
 use serde_json::{Value, json};
 
 pub use random::Random;
@@ -31,6 +33,33 @@ pub fn policy(body: Value) -> Arc<CompiledPolicy> {
     Arc::new(draft(body).compile().expect("the policy is valid"))
 }
 
+/// A machine with the keys of `body`, valid or not. It starts in its first state unless `body` says otherwise. A
+/// state may be just its id, and a transition `"from event to"`, which is its id too.
+pub fn draft_machine(mut body: Value) -> Machine {
+    for state in body["states"].as_array_mut().into_iter().flatten().filter(|state| state.is_string()) {
+        *state = json!({"id": state});
+    }
+    for transition in body.get_mut("transitions").and_then(Value::as_array_mut).into_iter().flatten() {
+        *transition = transition.as_str().map_or(transition.clone(), |words| arrow(words, json!({})));
+    }
+    body["kind"] = "machine".into();
+    body["initial"] = body.get("initial").unwrap_or(&body["states"][0]["id"]).clone();
+    let document = Document::try_from(document(body)).expect("the document has the right shape");
+    document.as_machine().expect("the document is a machine").clone()
+}
+
+/// The valid machine that [`draft_machine`] makes of `body`.
+pub fn machine(body: Value) -> CompiledMachine {
+    draft_machine(body).compile().expect("the machine is valid")
+}
+
+/// The transition `"from event to"`, with the keys of `more`.
+pub fn arrow(words: &str, mut more: Value) -> Value {
+    more["id"] = words.into();
+    ["from", "event", "to"].into_iter().zip(words.split(' ')).for_each(|(key, word)| more[key] = word.into());
+    more
+}
+
 /// A test on a field. A `value` of `null` stands for none.
 pub fn test(field: &str, op: &str, value: impl Into<Value>) -> Value {
     json!({"field": field, "op": op, "value": value.into()})
@@ -38,4 +67,16 @@ pub fn test(field: &str, op: &str, value: impl Into<Value>) -> Value {
 
 pub fn rule(id: &str, when: Value, outcome: &str) -> Value {
     json!({"id": id, "when": when, "then": {"outcome": outcome}})
+}
+
+/// What `program` prints. It has to succeed.
+pub fn tool(program: &str, arguments: &[&str], folder: impl AsRef<Path>) -> String {
+    let done =
+        Command::new(program).args(arguments).current_dir(folder).env("REGAL_DISABLE_VERSION_CHECK", "1").output();
+    let done = done.unwrap_or_else(|error| {
+        panic!("these tests need `{program}` on the PATH ({error}). Install it with: micromamba install {program}")
+    });
+    let [out, errors] = [&done.stdout, &done.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(done.status.success(), "{program} {arguments:?} failed:\n{out:.6000}{errors:.6000}");
+    out.into_owned()
 }

@@ -1,5 +1,7 @@
 //! Valid policies over every type and operator, and requests with missing and unreadable values.
 
+mod machines;
+
 use std::sync::Arc;
 
 use fastrand::Rng;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use model::{CompiledField, CompiledPolicy, FieldId, FieldType, Number, Scalar, Values, sentence};
+use model::{CompiledField, CompiledPolicy, FieldId, FieldType, Key, Number, Scalar, Values, Vocabulary, sentence};
 
 use super::syntax::{self, Names};
 
@@ -22,7 +22,8 @@ struct Definition {
 }
 
 pub struct Symbols<'a> {
-    policy: &'a CompiledPolicy,
+    key: &'a Key,
+    vocabulary: &'a Vocabulary,
     names: Names,
     /// The declared fields in their order, so that no name depends on a rule. Named lists and groups follow.
     definitions: Vec<Definition>,
@@ -36,8 +37,13 @@ pub struct Symbols<'a> {
 
 impl<'a> Symbols<'a> {
     pub fn new(policy: &'a CompiledPolicy) -> Self {
+        Self::of(&policy.source.key, &policy.vocabulary)
+    }
+
+    pub fn of(key: &'a Key, vocabulary: &'a Vocabulary) -> Self {
         let mut symbols = Self {
-            policy,
+            key,
+            vocabulary,
             names: Names::default(),
             definitions: Vec::new(),
             named_lists: HashMap::new(),
@@ -45,7 +51,7 @@ impl<'a> Symbols<'a> {
             long_lists: Vec::new(),
             long_list_ids: HashMap::new(),
         };
-        for (_, field) in policy.vocabulary.fields().filter(|&(id, _)| id != FieldId::NOW) {
+        for (_, field) in vocabulary.fields().filter(|&(id, _)| id != FieldId::NOW) {
             symbols.define_field(field);
         }
         symbols
@@ -58,7 +64,7 @@ impl<'a> Symbols<'a> {
 
     /// A set of constants that a test on the field `id` uses.
     pub fn values(&mut self, id: FieldId, values: &Arc<Values>) -> String {
-        let field = &self.policy.vocabulary[id].source;
+        let field = &self.vocabulary[id].source;
         let Some(list) = &values.list else { return self.set(field.label(), values) };
         let key = (list.clone(), field.ignore_case);
         if !self.named_lists.contains_key(&key) {
@@ -114,7 +120,7 @@ impl<'a> Symbols<'a> {
             return syntax::set(values.items.iter().map(syntax::scalar).collect());
         }
         let id = self.long_list_ids.entry(Arc::as_ptr(values)).or_insert_with(|| {
-            let id = syntax::string(&format!("{}:{}", self.policy.source.key, self.names.fresh("stored", &[hint])));
+            let id = syntax::string(&format!("{}:{}", self.key, self.names.fresh("stored", &[hint])));
             self.long_lists.push(LongList { id: id.clone(), values: values.clone() });
             id
         });

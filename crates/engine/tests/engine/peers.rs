@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::process::Command;
 use std::sync::Arc;
 
 use canvas_engine::{LiveSet, Program};
@@ -11,6 +10,7 @@ use jiff::Timestamp;
 use model::{Clock, CompiledPolicy, Decision, Request, json, request};
 use serde_json::Value;
 use tempfile::TempDir;
+pub use testing::tool;
 
 type Policies = [Arc<CompiledPolicy>];
 
@@ -116,16 +116,4 @@ pub fn export(policies: &Policies) -> TempDir {
         fs::write(path, file.text).unwrap();
     }
     folder
-}
-
-/// What `program` prints. It has to succeed.
-pub fn tool(program: &str, arguments: &[&str], folder: &TempDir) -> String {
-    let done =
-        Command::new(program).args(arguments).current_dir(folder).env("REGAL_DISABLE_VERSION_CHECK", "1").output();
-    let done = done.unwrap_or_else(|error| {
-        panic!("these tests need `{program}` on the PATH ({error}). Install it with: micromamba install {program}")
-    });
-    let [out, errors] = [&done.stdout, &done.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(done.status.success(), "{program} {arguments:?} failed:\n{out:.6000}{errors:.6000}");
-    out.into_owned()
 }

@@ -1,4 +1,4 @@
-use model::{Condition, Edit, History, Op, Operand, Part, Side, Spot, Test};
+use canvas_model::{Condition, Edit, History, Op, Operand, Part, Side, Spot, Test};
 use serde_json::json;
 
 use crate::{policy, said, yes};

@@ -5,7 +5,7 @@ mod rules;
 mod table;
 mod typing;
 
-use model::{Condition, Document, Field, FieldType, Op, Policy, Rule, sentence};
+use canvas_model::{Condition, Document, Field, FieldType, Op, Policy, Rule, sentence};
 use serde_json::{Value, json};
 
 /// A policy over the yes/no fields a, b and c and the number n, with a rule r1, r2… for each condition.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use model::{Edit, Field, FieldType, Policy};
+use canvas_model::{Edit, Field, FieldType, Policy};
 use serde_json::json;
 
 use crate::{ids, policy, said, yes};

@@ -1,5 +1,5 @@
-use model::grid::Notation;
-use model::{Column, Outcome, Policy};
+use canvas_model::grid::Notation;
+use canvas_model::{Column, Outcome, Policy};
 use serde_json::json;
 
 use crate::{ids, policy, said, yes};

@@ -1,4 +1,4 @@
-use model::{FieldType, typed};
+use canvas_model::{FieldType, typed};
 use serde_json::json;
 
 #[test]

@@ -3,6 +3,7 @@
 mod batches;
 mod decision_tables;
 mod round_trip;
+mod scxml;
 mod spreadsheets;
 mod workbooks;
 
