@@ -3,8 +3,8 @@
 --
 -- Accounts are never renamed or deleted, so other tables refer to them by name.
 
--- Every transaction but those of the decision log and the sessions updates this row first. They therefore run one at
--- a time on both databases, and each can number a new row as the highest so far plus one.
+-- Every transaction but those of the decision log, the sessions and the instances updates this row first. They run
+-- one at a time on both databases, and each can number a new row as the highest so far plus one.
 CREATE TABLE write_lock (turns BIGINT NOT NULL);
 INSERT INTO write_lock VALUES (0);
 
@@ -36,6 +36,7 @@ CREATE TABLE sessions (id_hash TEXT PRIMARY KEY, expires BIGINT NOT NULL, data T
 CREATE TABLE changes (
     id BIGINT PRIMARY KEY,
     key TEXT NOT NULL,
+    kind TEXT NOT NULL,
     name TEXT NOT NULL,
     summary TEXT NOT NULL DEFAULT '',
     -- "Approved" is not stored: it follows from the approvals that count.
@@ -91,6 +92,7 @@ CREATE INDEX comments_by_change ON comments (change_id);
 CREATE TABLE versions (
     revision BIGINT PRIMARY KEY,
     key TEXT NOT NULL,
+    kind TEXT NOT NULL,
     number BIGINT NOT NULL,
     name TEXT NOT NULL,
     summary TEXT NOT NULL,

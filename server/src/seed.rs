@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use model::request::ACTION_NAME;
-use model::{Condition, Document, Op, Outcome, Policy, Rule};
+use model::{Condition, Document, Machine, Op, Outcome, Policy, Rule};
 use serde_json::{Value, json};
 use service::{Caller, Service};
 use uuid::Uuid;
@@ -14,12 +14,14 @@ const TRANSFERS: &str = "finance/transfer-limit";
 /// Stays a template, so that a newcomer has a policy to build.
 const TO_BUILD: &str = "growth/vip-first-deposit";
 const AMOUNT: &str = "action.params.amount";
-const GROUPS: [(&str, &str); 6] = [
+const GROUPS: [(&str, &str); 8] = [
     ("user.", "User"),
     ("action.params.recipient", "Agent"),
     ("action.params.", "Transaction"),
     ("order.", "Order"),
     ("ticket.", "Ticket"),
+    ("amount", "Transaction"),
+    ("reason", "Transaction"),
     ("", "Agent"),
 ];
 
@@ -49,20 +51,24 @@ pub async fn fill(service: &Service) -> Result<String> {
     };
     let templates = service.list_templates(&cast.author).await?;
     let policies: Vec<_> = templates.iter().filter_map(Document::as_policy).collect();
-    let catalog = service.save_fields(&cast.author, catalog(&policies)).await?;
+    let catalog = service.save_fields(&cast.author, catalog(&templates)).await?;
 
     let agent = service.token_caller(&token).await?;
     for &policy in policies.iter().filter(|policy| policy.key.as_str() != TO_BUILD) {
         if policy.key.as_str() == TRANSFERS {
             cast.publish_transfer_limits(policy).await?;
         } else {
-            cast.publish(policy.clone(), "First version").await?;
+            cast.publish(Document::Policy(policy.clone()), "First version").await?;
         }
         for test in &policy.tests {
             let mut request = test.input.clone();
             request.remove(model::NOW);
-            service.decide(&agent, serde_json::to_vec(&request)?).await?;
+            service.decide(&agent, serde_json::to_vec(&request)?, None).await?;
         }
+    }
+    for machine in templates.iter().filter_map(Document::as_machine) {
+        cast.publish(Document::Machine(machine.clone()), "First version").await?;
+        start_instances(service, &agent, machine).await?;
     }
     let transfers = policies.iter().find(|policy| policy.key.as_str() == TRANSFERS).context("no transfer limits")?;
     cast.propose_higher_limit(Policy::clone(transfers), &catalog).await?;
@@ -81,10 +87,24 @@ async fn create_accounts(service: &Service) -> Result<String> {
     Ok(service.create_token(&installer, create(Role::Agent).await?.id, "Demo".into()).await?)
 }
 
+/// Plays the beginning and the whole of each test, as far as an agent can go without a person or a timeout.
+async fn start_instances(service: &Service, agent: &Caller, machine: &Machine) -> Result<()> {
+    for (test, played) in machine.tests.iter().flat_map(|test| [1, 2, test.steps.len()].map(|steps| (test, steps))) {
+        let id = service.start_instance(agent, machine.key.clone()).await?.id;
+        for step in test.steps.iter().take(played).take_while(|step| !step.send.human) {
+            let answer = service.send_event(agent, id.clone(), &serde_json::to_vec(&step.send)?).await?;
+            if answer.state != step.expect {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Every field of the examples, with all their actions.
-fn catalog(policies: &[&Policy]) -> Vec<CatalogField> {
+fn catalog(templates: &[Document]) -> Vec<CatalogField> {
     let mut catalog: Vec<CatalogField> = Vec::new();
-    for field in policies.iter().flat_map(|policy| &policy.fields) {
+    for field in templates.iter().flat_map(Document::fields) {
         match catalog.iter_mut().find(|entry| entry.field.path == field.path) {
             Some(entry) => entry.field.suggestions.extend_from_slice(&field.suggestions),
             None => {
@@ -97,12 +117,12 @@ fn catalog(policies: &[&Policy]) -> Vec<CatalogField> {
 }
 
 impl Cast<'_> {
-    async fn propose(&self, policy: Policy, summary: &str) -> Result<ChangeId> {
-        Ok(self.service.propose(&self.author, Document::Policy(policy), summary).await?.id)
+    async fn propose(&self, document: Document, summary: &str) -> Result<ChangeId> {
+        Ok(self.service.propose(&self.author, document, summary).await?.id)
     }
 
-    async fn publish(&self, policy: Policy, summary: &str) -> Result<()> {
-        let id = self.propose(policy, summary).await?;
+    async fn publish(&self, document: Document, summary: &str) -> Result<()> {
+        let id = self.propose(document, summary).await?;
         self.service.approve(&self.reviewer, id, None).await?;
         self.service.publish_change(&self.admin, id).await?;
         Ok(())
@@ -123,9 +143,9 @@ impl Cast<'_> {
         employees.when = Condition::All(employees.when.parts().iter().take(2).cloned().collect());
         first.tests.retain(|test| !test.name.contains("Saturday"));
 
-        self.publish(first, "First transfer limits").await?;
-        self.publish(second, "Limit employees to working hours").await?;
-        self.publish(third.clone(), "Reject blocked payees").await
+        self.publish(Document::Policy(first), "First transfer limits").await?;
+        self.publish(Document::Policy(second), "Limit employees to working hours").await?;
+        self.publish(Document::Policy(third.clone()), "Reject blocked payees").await
     }
 
     /// The change that waits for review.
@@ -151,7 +171,7 @@ impl Cast<'_> {
         };
         policy.rules.insert(policy.rules.len() - 1, Arc::new(second_look));
 
-        let id = self.propose(policy, "Raise the employee limit to 80,000").await?;
+        let id = self.propose(Document::Policy(policy), "Raise the employee limit to 80,000").await?;
         for (who, text) in [
             (&self.reviewer, "Why 80,000 and not 60,000?"),
             (&self.author, "Monthly supplier invoices now reach 78,000, and each one is being rejected."),

@@ -63,7 +63,11 @@ pub fn condition_shelves(draft: Draft) -> Vec<Shelf> {
         let block = Block { cargo, keywords, tone: None };
         match shelves.iter_mut().find(|shelf| shelf.title == title) {
             Some(shelf) => shelf.blocks.push(block),
-            None => shelves.push(Shelf { title: title.into(), blocks: vec![block], pinned: field.is_none() && title == GROUPS }),
+            None => shelves.push(Shelf {
+                title: title.into(),
+                blocks: vec![block],
+                pinned: field.is_none() && title == GROUPS,
+            }),
         }
     };
 

@@ -1,5 +1,6 @@
 //! What a check reports.
 
+use model::machine::Event;
 use model::{Edit, Key, Part, Request};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,12 @@ pub enum Code {
     OverriddenRule,
     Advisory,
     NotProven,
+    ImpossibleTransition,
+    UnreachableState,
+    DeadEnd,
+    RefusableTimeout,
+    WaitsForever,
+    UnknownAction,
 }
 
 /// Ordered from the gravest.
@@ -40,6 +47,8 @@ pub struct Finding {
     pub title: String,
     pub message: String,
     pub example: Option<Request>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub events: Option<Vec<Event>>,
     /// The id of the advisory pack's entry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advisory: Option<String>,
@@ -75,6 +84,8 @@ impl Code {
         match self {
             ImpossibleRule | ShadowedRule | BrokenGuarantee | FailingTest | FieldConflict => Severity::Error,
             RedundantRule | OverriddenRule | Advisory | NotProven => Severity::Warning,
+            ImpossibleTransition | UnreachableState | DeadEnd => Severity::Error,
+            RefusableTimeout | WaitsForever | UnknownAction => Severity::Warning,
             Overlap | Gap => Severity::Note,
         }
     }
@@ -90,6 +101,7 @@ impl Finding {
     pub(crate) fn new(code: Code, document: &Key, part: Part, title: &str, message: String) -> Self {
         let subject = match &part {
             Part::Rule(name) | Part::Guarantee(name) | Part::Test(name) | Part::Field(name) => Some(name.clone()),
+            Part::State(id) | Part::Transition(id) => Some(id.clone()),
             _ => None,
         };
         Self {
@@ -101,12 +113,22 @@ impl Finding {
             title: title.into(),
             message,
             example: None,
+            events: None,
             advisory: None,
             part,
             condition: None,
             fixes: Vec::new(),
             inherited: false,
         }
+    }
+
+    pub(crate) fn shown_by(self, events: Vec<Event>) -> Self {
+        Self { events: Some(events), ..self }
+    }
+
+    /// Its example, if it is about a machine.
+    pub fn events(&self) -> Option<&[Event]> {
+        self.events.as_deref()
     }
 
     /// Whether it is of a kind that must not go live: an error, or a guarantee that could not be proved.

@@ -41,6 +41,16 @@ pub struct TestResult {
     pub passed: bool,
 }
 
+impl Extend<Self> for Report {
+    fn extend<T: IntoIterator<Item = Self>>(&mut self, reports: T) {
+        for Self { findings, guarantees, tests } in reports {
+            self.findings.extend(findings);
+            self.guarantees.extend(guarantees);
+            self.tests.extend(tests);
+        }
+    }
+}
+
 impl Report {
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)

@@ -5,7 +5,8 @@
 //! the caller's role. Where no role is named, any signed-in person may call it.
 
 use analysis::Advisories;
-use model::{Document, Key};
+use model::machine::Step;
+use model::{Document, Key, Request};
 use server_fn::codec::Json;
 use server_fn_macro_default::server;
 use wire::*;
@@ -100,6 +101,19 @@ server_functions! {
     "settings/get" fn get_settings() -> Settings;
     /// Admin.
     "settings/save" fn save_settings(settings: Settings) -> ();
+}
+
+// Instances of machines. Agents start them, and send their events, over the routes for programs.
+server_functions! {
+    "instances/count" fn count_instances(key: Key) -> Census;
+    "instances/list" fn list_instances(key: Key, state: Option<String>, before: Option<InstanceId>)
+        -> Page<InstanceInfo, InstanceId>;
+    "instances/get" fn get_instance(id: InstanceId) -> InstancePage;
+    "instances/timeline" fn list_timeline(id: InstanceId, before: Option<i64>) -> Page<TimelineEntry, i64>;
+    /// Oldest first.
+    "instances/inbox" fn list_inbox(after: Option<InstanceId>) -> Page<InboxItem, InstanceId>;
+    /// Operator, from a browser. A conflict unless `counter` is still the instance's.
+    "instances/send" fn send_as_person(id: InstanceId, event: String, data: Request, counter: u32) -> Step;
 }
 
 // Records.

@@ -44,6 +44,7 @@ pub enum Reason {
     NoRuleMatched,
     NoPolicy,
     UnreadableInput,
+    StateNotAllowed,
     EngineError,
 }
 

@@ -65,6 +65,13 @@ pub enum Document {
     Machine(Machine),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Policy,
+    Machine,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum DocumentError {
     #[error("the document is larger than the limit of 32 MiB")]
@@ -87,6 +94,13 @@ impl Document {
         match self {
             Self::Policy(policy) => &policy.key,
             Self::Machine(machine) => &machine.key,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Policy(_) => Kind::Policy,
+            Self::Machine(_) => Kind::Machine,
         }
     }
 
@@ -165,13 +179,13 @@ impl Serialize for Document {
         #[derive(Serialize)]
         struct Written<'a, T> {
             format: u8,
-            kind: &'a str,
+            kind: Kind,
             #[serde(flatten)]
             body: &'a T,
         }
         match self {
-            Self::Policy(body) => Written { format: FORMAT, kind: "policy", body }.serialize(serializer),
-            Self::Machine(body) => Written { format: FORMAT, kind: "machine", body }.serialize(serializer),
+            Self::Policy(body) => Written { format: FORMAT, kind: self.kind(), body }.serialize(serializer),
+            Self::Machine(body) => Written { format: FORMAT, kind: self.kind(), body }.serialize(serializer),
         }
     }
 }

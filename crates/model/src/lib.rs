@@ -32,7 +32,7 @@ mod window;
 pub use compiled::{CompiledGuarantee, CompiledPolicy, CompiledRule, Verdict, answer, decide};
 pub use condition::{Condition, Op, Operand, Test};
 pub use decision::{Answer, Decision, Outcome, Reason};
-pub use document::{Document, DocumentError, Key};
+pub use document::{Document, DocumentError, Key, Kind};
 pub use edit::{Column, Edit, Group, History, Member, Side, Spot, fresh_name};
 pub use expr::{Comparison, Expr, Items, Position, Predicate, Truth, Values};
 pub use field::{Field, FieldType, NOW};

@@ -3,11 +3,13 @@
 
 use std::collections::BTreeSet;
 
+use model::machine::sentence::arrow;
 use model::request::ACTION_NAME;
-use model::{Document, Field, FieldType, Invalid, Lists, Operand, Part, Test, Vocabulary};
+use model::{Condition, Document, Field, FieldType, Invalid, Lists, Operand, Part, Test, Vocabulary};
 use wire::{ApiError, CatalogField, ChangeId, Event, Result, Role, Usage, Used};
 
 use crate::settings::{self, Setting};
+use crate::store::Db;
 use crate::{Caller, NAME_CHARS, Service, changes, ensure, typed};
 
 type Catalog = Vec<CatalogField>;
@@ -99,6 +101,13 @@ impl Service {
     }
 }
 
+/// The names of the actions.
+pub async fn actions(db: &mut Db) -> Result<Vec<String>> {
+    let catalog: Catalog = settings::get(db).await?;
+    let action = catalog.into_iter().find(|entry| entry.field.path == ACTION_NAME);
+    Ok(action.map(|entry| entry.field.suggestions).unwrap_or_default())
+}
+
 /// Any of its fields must be able to stand together in one document.
 fn validate(catalog: &Catalog) -> Result<()> {
     let fields: Vec<_> = catalog.iter().map(|entry| entry.field.clone()).collect();
@@ -111,20 +120,31 @@ fn validate(catalog: &Catalog) -> Result<()> {
 }
 
 fn usage(document: &Document, change: Option<ChangeId>, used: &Used) -> Option<Usage> {
-    let policy = document.as_policy()?;
     let field = match used {
-        Used::Field(path) => Some(policy.field(path)?.clone()),
-        Used::List(name) => policy.lists.get(name).map(|_| None)?,
+        Used::Field(path) => Some(Field::find(document.fields(), path)?.clone()),
+        Used::List(name) => document.lists().get(name).map(|_| None)?,
     };
     let reads = |test: &Test| match used {
         Used::Field(path) => test.paths().any(|read| read == path),
         Used::List(name) => matches!(&test.operand, Some(Operand::List(list)) if list == name),
     };
-    let rules = policy.rules.iter().map(|rule| (Part::Rule(rule.id.clone()), rule.name()));
-    let guarantees =
-        policy.guarantees.iter().map(|guarantee| (Part::Guarantee(guarantee.id.clone()), guarantee.name()));
-    let parts = std::iter::once((Part::Scope, "Applies when")).chain(rules).chain(guarantees).zip(policy.conditions());
-    let reading = parts.filter(|(_, condition)| condition.tests().into_iter().any(reads));
-    let parts = reading.map(|((part, name), _)| (part, name.to_owned())).collect();
-    Some(Usage { key: policy.key.clone(), name: policy.name().into(), change, parts, field })
+    let reading = conditions(document).into_iter().filter(|(_, condition)| condition.tests().into_iter().any(reads));
+    let parts = reading.map(|(part, _)| part).collect();
+    Some(Usage { key: document.key().clone(), name: document.name().into(), change, parts, field })
+}
+
+/// Each with its part, and that part's name for people.
+fn conditions(document: &Document) -> Vec<((Part, String), &Condition)> {
+    match document {
+        Document::Policy(policy) => {
+            let rules = policy.rules.iter().map(|rule| (Part::Rule(rule.id.clone()), rule.name()));
+            let guarantees = policy.guarantees.iter().map(|found| (Part::Guarantee(found.id.clone()), found.name()));
+            let parts = std::iter::once((Part::Scope, "Applies when")).chain(rules).chain(guarantees);
+            parts.map(|(part, name)| (part, name.into())).zip(policy.conditions()).collect()
+        }
+        Document::Machine(machine) => {
+            let each = machine.transitions.iter();
+            each.map(|found| ((Part::Transition(found.id.clone()), arrow(found, machine)), &found.when)).collect()
+        }
+    }
 }

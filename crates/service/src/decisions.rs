@@ -8,7 +8,7 @@ use sqlx::AssertSqlSafe;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use uuid::Uuid;
-use wire::{ApiError, Decided, DecisionId, LoggedDecision, Page, Result, Revision, Role};
+use wire::{ApiError, Decided, DecisionId, InstanceId, LoggedDecision, NamedInstance, Page, Result, Revision, Role};
 
 use crate::store::{Json, PAGE_ITEMS, PATIENCE, Query, Store, page};
 use crate::{Caller, Service, fault};
@@ -19,19 +19,22 @@ const GROUP: usize = 64;
 const BACKLOG: usize = 4096;
 
 impl Service {
-    /// `body` is the request as it was sent, and the log keeps it so.
-    pub async fn decide(&self, caller: &Caller, body: Vec<u8>) -> Result<Decided> {
+    /// `body` is the request as it was sent, and the log keeps it so. With an `instance`, an action that its state
+    /// does not allow is rejected.
+    pub async fn decide(&self, caller: &Caller, body: Vec<u8>, instance: Option<InstanceId>) -> Result<Decided> {
         let agent = caller.require(Role::Agent)?.name.clone();
         let request = request::parse(&body).map_err(|error| match error {
             RequestError::TooLarge => ApiError::TooLarge { message: error.to_string() },
             _ => ApiError::malformed(error),
         })?;
         let (live, now) = (self.live(), Timestamp::now());
-        let decided = Decided {
-            answer: live.engine.answer(&request, Clock::Fixed(now)),
-            decision_id: DecisionId(Uuid::now_v7().to_string()),
-            revision: live.revision,
+        let answer = |request: &Request| live.engine.answer(request, Clock::Fixed(now));
+        let (answer, instance) = match instance {
+            Some(id) => self.answer_for(id, &request, answer).await.map(|(answer, named)| (answer, Some(named)))?,
+            None => (answer(&request), None),
         };
+        let decided =
+            Decided { answer, instance, decision_id: DecisionId(Uuid::now_v7().to_string()), revision: live.revision };
         let request = String::from_utf8(body).map_err(ApiError::malformed)?;
         self.log.commit(Entry { decided, now, agent, request }).await
     }
@@ -63,12 +66,13 @@ struct Row {
     agent: String,
     answer: Answer,
     request: Request,
+    instance: Option<NamedInstance>,
 }
 
 impl Row {
     fn into_logged(self) -> LoggedDecision {
-        let Self { id, at, revision, agent, answer, request } = self;
-        LoggedDecision { answer, decision_id: id, revision, now: at, agent, request }
+        let Self { id, at, revision, agent, answer, request, instance } = self;
+        LoggedDecision { answer, decision_id: id, revision, now: at, agent, request, instance }
     }
 }
 
@@ -109,13 +113,14 @@ impl Log {
 }
 
 async fn insert(store: &Store, group: &[Pending]) -> Result<()> {
-    const COLUMNS: [&str; 6] = ["id", "at", "revision", "agent", "answer", "request"];
+    const COLUMNS: [&str; 7] = ["id", "at", "revision", "agent", "answer", "request", "instance"];
     let places: Vec<_> = (1..=group.len() * COLUMNS.len()).map(|place| format!("${place}")).collect();
     let rows: Vec<_> = places.chunks(COLUMNS.len()).map(|row| row.join(", ")).collect();
     let statement = format!("INSERT INTO decisions ({}) VALUES ({})", COLUMNS.join(", "), rows.join("), ("));
     let query = group.iter().fold(Query::new(AssertSqlSafe(statement)), |query, (entry, _)| {
-        let Entry { decided: Decided { answer, decision_id, revision }, now, agent, request } = entry;
-        query.bind(decision_id).bind(now).bind(revision).bind(agent).bind(&Json(answer)).bind(request)
+        let Entry { decided: Decided { answer, decision_id, revision, instance }, now, agent, request } = entry;
+        let query = query.bind(decision_id).bind(now).bind(revision).bind(agent).bind(&Json(answer)).bind(request);
+        query.bind(&instance.as_ref().map(Json))
     });
     query.run(&mut *store.write_alone().await?).await
 }

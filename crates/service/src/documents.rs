@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
 use model::{Document, Key};
 use wire::{ApiError, ChangeInfo, Comparison, DocumentInfo, DocumentPage, Result, Role, Version, VersionInfo};
 
 use crate::changes::{self, may_undo};
-use crate::live::{Live, compile};
+use crate::live::{Live, Meaning};
 use crate::store::Db;
 use crate::work::blocking;
 use crate::{Caller, Service, fault};
@@ -16,7 +15,8 @@ use crate::{Caller, Service, fault};
 macro_rules! select_versions {
     ($rest:literal) => {
         concat!(
-            "SELECT key, number, revision, name, summary, retired, change_id AS change, published_by, published_at
+            "SELECT key, kind, number, revision, name, summary, retired, change_id AS change, published_by,
+                published_at
              FROM versions ",
             $rest
         )
@@ -69,11 +69,8 @@ impl Service {
         let (before, after) = (self.version(&key, before).await?, self.version(&key, after).await?);
         let live = self.live();
         let compare = move || {
-            let set = |version: &Version| {
-                Ok(live.policies_with(&key, version.document.as_ref().map(compile).transpose()?.as_ref()))
-            };
-            let (old, new): (Result<_>, Result<_>) = (set(&before), set(&after));
-            Ok(Comparison { diff: crate::unproven_diff(&old?, &new?, Timestamp::now()), before, after })
+            let (old, new) = (Meaning::of(before.document.as_ref())?, Meaning::of(after.document.as_ref())?);
+            Ok(Comparison { diff: live.diff(&key, &old, &new), before, after })
         };
         self.analyses.run(compare).await
     }
@@ -112,15 +109,12 @@ pub fn parse(stored: Option<String>) -> Result<Option<Document>> {
 
 /// `None` if nothing has this key.
 fn describe(live: &Live, key: Key, latest: Option<VersionInfo>, changes: Vec<ChangeInfo>) -> Option<DocumentInfo> {
-    let name = latest.as_ref().map(|version| &version.name).or(changes.first().map(|change| &change.name))?.clone();
-    let policy = live.document(&key).and_then(Document::as_policy);
-    Some(DocumentInfo {
-        description: policy.and_then(|policy| policy.description.clone()),
-        priority: policy.map(|policy| policy.priority),
-        rules: policy.map(|policy| policy.rules.len()),
-        key,
-        name,
-        latest,
-        changes,
-    })
+    let named = latest.as_ref().map(|version| (version.kind, version.name.clone()));
+    let (kind, name) = named.or_else(|| changes.first().map(|change| (change.kind, change.name.clone())))?;
+    let (description, priority, rules) = match live.document(&key) {
+        Some(Document::Policy(policy)) => (policy.description.clone(), Some(policy.priority), Some(policy.rules.len())),
+        Some(Document::Machine(machine)) => (machine.description.clone(), None, Some(machine.states.len())),
+        None => (None, None, None),
+    };
+    Some(DocumentInfo { key, kind, name, description, priority, rules, latest, changes })
 }

@@ -12,6 +12,7 @@ mod catalog;
 mod changes;
 mod decisions;
 mod documents;
+mod instances;
 mod live;
 mod settings;
 mod templates;
@@ -39,6 +40,7 @@ pub struct Shared {
     live: live::Current,
     log: decisions::Log,
     analyses: work::Lane,
+    machines: instances::Versions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,7 @@ impl Service {
             live: live::Current::default(),
             log: decisions::Log::start(store.clone()),
             analyses: work::Lane::sparing_a_core(),
+            machines: instances::Versions::default(),
             store,
         })))
     }
@@ -65,6 +68,7 @@ impl Service {
     pub async fn start(&self) -> Result<()> {
         self.catch_up().await?;
         tokio::spawn(self.clone().keep_up());
+        tokio::spawn(self.clone().keep_time());
         Ok(())
     }
 }
@@ -108,5 +112,11 @@ fn unproven_diff(
     _: &[Arc<model::CompiledPolicy>],
     _: jiff::Timestamp,
 ) -> analysis::Diff {
-    analysis::Diff { equivalent: None, changes: Vec::new(), complete: false, fingerprint: String::new() }
+    analysis::Diff {
+        equivalent: None,
+        changes: Vec::new(),
+        complete: false,
+        fingerprint: String::new(),
+        machines: Vec::new(),
+    }
 }

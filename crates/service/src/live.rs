@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
+use analysis::Diff;
 use engine::{LiveSet, Program};
-use model::{CompiledPolicy, Document, Key};
+use jiff::Timestamp;
+use model::{CompiledMachine, CompiledPolicy, Document, Key};
 use serde::Deserialize;
 use tokio::sync::{Mutex, MutexGuard};
 use wire::{ApiError, Result, Revision};
@@ -22,21 +24,31 @@ pub struct Live {
 
 struct Entry {
     document: Document,
-    program: Arc<Program>,
+    meaning: Meaning,
+    program: Option<Arc<Program>>,
 }
 
-/// What a document means. It fails on one that is unfinished or invalid.
-pub fn compile(document: &Document) -> Result<Arc<CompiledPolicy>> {
-    match document {
-        Document::Policy(policy) => Ok(Arc::new(policy.compile()?)),
-        Document::Machine(_) => Err(ApiError::invalid("This server cannot run machines yet.")),
+/// What stands at one key: a policy, a machine or nothing.
+#[derive(Clone, Default)]
+pub struct Meaning {
+    pub policy: Option<Arc<CompiledPolicy>>,
+    pub machine: Option<Arc<CompiledMachine>>,
+}
+
+impl Meaning {
+    /// It fails on a document that is unfinished or invalid.
+    pub fn of(document: Option<&Document>) -> Result<Self> {
+        let policy = document.and_then(Document::as_policy).map(|policy| policy.compile().map(Arc::new));
+        let machine = document.and_then(Document::as_machine).map(|machine| machine.compile().map(Arc::new));
+        Ok(Self { policy: policy.transpose()?, machine: machine.transpose()? })
     }
 }
 
 impl Entry {
     fn new(document: Document) -> Result<Self> {
-        let program = Program::compile(compile(&document)?).map_err(|cause| ApiError::invalid(cause.to_string()))?;
-        Ok(Self { document, program: Arc::new(program) })
+        let meaning = Meaning::of(Some(&document))?;
+        let program = meaning.policy.clone().map(|policy| Program::compile(policy).map(Arc::new)).transpose();
+        Ok(Self { document, meaning, program: program.map_err(|cause| ApiError::invalid(cause.to_string()))? })
     }
 }
 
@@ -53,8 +65,21 @@ impl Live {
         self.engine.policies()
     }
 
+    pub fn meaning(&self, key: &Key) -> Meaning {
+        self.entries.get(key).map(|entry| entry.meaning.clone()).unwrap_or_default()
+    }
+
+    /// What would be done differently with `new` at `key` than with `old`.
+    pub fn diff(&self, key: &Key, old: &Meaning, new: &Meaning) -> Diff {
+        let (now, about_policies) = (Timestamp::now(), old.policy.is_some() || new.policy.is_some());
+        let set =
+            |side: &Meaning| if about_policies { self.policies_with(key, side.policy.as_ref()) } else { Vec::new() };
+        let machine = analysis::diff_machine(old.machine.as_deref(), new.machine.as_deref(), now);
+        crate::unproven_diff(&set(old), &set(new), now).with_machines(machine)
+    }
+
     /// The policies as they would be with `policy` at `key`, or with nothing there.
-    pub fn policies_with(&self, key: &Key, policy: Option<&Arc<CompiledPolicy>>) -> Vec<Arc<CompiledPolicy>> {
+    fn policies_with(&self, key: &Key, policy: Option<&Arc<CompiledPolicy>>) -> Vec<Arc<CompiledPolicy>> {
         let mut policies = self.policies().to_vec();
         policies.retain(|other| other.source.key != *key);
         let place = policies.partition_point(|other| other.source.key < *key);
@@ -71,7 +96,7 @@ impl Live {
                 None => entries.remove(&key),
             };
         }
-        let engine = LiveSet::new(entries.values().map(|entry| entry.program.clone()).collect());
+        let engine = LiveSet::new(entries.values().filter_map(|entry| entry.program.clone()).collect());
         Ok(Self { revision, entries, engine })
     }
 }

@@ -15,7 +15,10 @@ const EXAMPLES: &[&[u8]] = examples![
     "refunds",
     "ticket-routing",
     "agent-tool-guard",
-    "guardian-confirmation"
+    "guardian-confirmation",
+    "refund-machine",
+    "support-dialogue",
+    "agent-task"
 ];
 
 impl Service {

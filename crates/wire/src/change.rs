@@ -2,7 +2,7 @@
 
 use analysis::Finding;
 use jiff::Timestamp;
-use model::{Document, Key};
+use model::{Document, Key, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::{ChangeId, Comment};
@@ -43,6 +43,7 @@ impl Status {
 pub struct ChangeInfo {
     pub id: ChangeId,
     pub key: Key,
+    pub kind: Kind,
     /// The document's name.
     pub name: String,
     /// Empty until it is first sent for review.

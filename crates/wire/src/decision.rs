@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use model::{Answer, Request};
 use serde::{Deserialize, Serialize};
 
-use crate::{DecisionId, Revision};
+use crate::{DecisionId, NamedInstance, Revision};
 
 /// What `/decide` answers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub struct Decided {
     pub answer: Answer,
     pub decision_id: DecisionId,
     pub revision: Revision,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instance: Option<NamedInstance>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,4 +28,6 @@ pub struct LoggedDecision {
     /// The account that asked.
     pub agent: String,
     pub request: Request,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instance: Option<NamedInstance>,
 }

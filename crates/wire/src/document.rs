@@ -2,7 +2,7 @@
 
 use analysis::Diff;
 use jiff::Timestamp;
-use model::{Document, Key};
+use model::{Document, Key, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::{ChangeId, ChangeInfo, Result, Revision};
@@ -10,6 +10,7 @@ use crate::{ChangeId, ChangeInfo, Result, Revision};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct VersionInfo {
     pub key: Key,
+    pub kind: Kind,
     /// Counted from 1 for each document.
     pub number: u32,
     /// The state of the live set that it brought about.
@@ -37,12 +38,14 @@ pub struct Version {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DocumentInfo {
     pub key: Key,
+    pub kind: Kind,
     pub name: String,
     /// The newest version, which is live unless it is `retired`. `None` if there are only drafts.
     pub latest: Option<VersionInfo>,
     /// This and the next two describe the live version.
     pub description: Option<String>,
     pub priority: Option<u8>,
+    /// Or a machine's states.
     pub rules: Option<usize>,
     /// The open ones, newest first.
     pub changes: Vec<ChangeInfo>,

@@ -42,4 +42,5 @@ ids! {
     #[derive(Copy, Default)]
     Revision(i64);
     DecisionId(String);
+    InstanceId(String);
 }

@@ -8,6 +8,7 @@ mod decision;
 mod document;
 mod error;
 mod id;
+mod instance;
 mod review;
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,8 @@ pub use change::{Attempt, ChangeInfo, Draft, DraftSource, Saved, Sent, Status};
 pub use decision::{Decided, LoggedDecision};
 pub use document::{Comparison, DocumentInfo, DocumentPage, Version, VersionInfo};
 pub use error::{ApiError, Result};
-pub use id::{AccountId, ChangeId, CommentId, DecisionId, Revision, TokenId};
+pub use id::{AccountId, ChangeId, CommentId, DecisionId, InstanceId, Revision, TokenId};
+pub use instance::{Census, Choice, InboxItem, InstanceInfo, InstancePage, NamedInstance, TimelineEntry};
 pub use review::{Approval, Assessment, Comment, Permissions, Queue, Review};
 
 /// A part of a long list, newest first.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
-use codegen::rego::{File, MANIFEST, MARK, POLICIES};
+use codegen::rego::{File, MACHINES, MANIFEST, MARK, POLICIES};
 
 pub fn write(files: &[File], folder: &Path) -> Result<()> {
     let mut written = HashSet::new();
@@ -22,7 +22,8 @@ pub fn write(files: &[File], folder: &Path) -> Result<()> {
     }
 
     // A policy that an earlier export left here would go on deciding.
-    for entry in fs::read_dir(folder.join(POLICIES))? {
+    let folders = [POLICIES, MACHINES].map(|inner| folder.join(inner)).into_iter().filter(|inner| inner.exists());
+    for entry in folders.map(fs::read_dir).collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
         let path = entry?.path();
         if !written.contains(&path) && path.is_file() {
             remove_if_generated(&path).with_context(|| format!("cannot remove {}", path.display()))?;

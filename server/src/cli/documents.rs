@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use model::{CompiledPolicy, Document, limits};
+use model::{CompiledMachine, CompiledPolicy, Document, limits};
 use walkdir::{DirEntry, WalkDir};
 
 use super::input;
@@ -78,6 +78,14 @@ fn read(file: &Path) -> Result<Document> {
 pub fn policies(documents: &[Loaded]) -> Result<Vec<Arc<CompiledPolicy>>> {
     let compiled = documents.iter().filter_map(|Loaded { file, document }| {
         Some(document.as_policy()?.compile().map(Arc::new).with_context(|| input::name(file)))
+    });
+    compiled.collect()
+}
+
+/// The machines among `documents`, all of them valid.
+pub fn machines(documents: &[Loaded]) -> Result<Vec<CompiledMachine>> {
+    let compiled = documents.iter().filter_map(|Loaded { file, document }| {
+        Some(document.as_machine()?.compile().with_context(|| input::name(file)))
     });
     compiled.collect()
 }

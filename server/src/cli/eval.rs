@@ -1,14 +1,15 @@
-//! `eval`: decides a stream of requests.
+//! `eval`: decides a stream of requests, or sends a stream of events to one machine.
 
 use std::io::{self, BufRead as _, Read as _, Write as _};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use engine::{LiveSet, Program};
 use jiff::Timestamp;
-use model::{Clock, Field, limits, request};
+use model::machine::{Event, Run};
+use model::{Clock, CompiledMachine, Field, limits, request};
 use tables::batch::{self, Batch, BatchOptions};
 
 use super::documents::{self, Docs};
@@ -34,7 +35,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     // The cause of an `engine_error` is logged.
     tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(false).without_time().init();
-    let policies = documents::policies(&args.docs.load()?)?;
+    let documents = args.docs.load()?;
+    let (policies, machines) = (documents::policies(&documents)?, documents::machines(&documents)?);
+    if policies.is_empty() {
+        return send_events(&machines, &args.input).map(|()| ExitCode::SUCCESS);
+    }
+    if !machines.is_empty() {
+        tabular::tell(&["The policies decide each line. To send events, name one machine alone.".into()])?;
+    }
     let fields = batch::fields(&policies);
     let programs = policies.into_iter().map(|policy| Program::compile(policy).map(Arc::new));
     let live = LiveSet::new(programs.collect::<Result<_, _>>()?);
@@ -56,6 +64,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         answer_lines(&args.input, |line| request::parse(line).map(answer).map_err(reworded))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn send_events(machines: &[CompiledMachine], path: &Path) -> Result<()> {
+    let [machine] = machines else { bail!("events go to one machine, and {} were given", machines.len()) };
+    ensure!(!is_table(path), "{}: events are read as JSON Lines, not from a table", input::name(path));
+    let mut run = Run::new(machine);
+    answer_lines(path, |line| Ok(run.send(&Event::parse(line).map_err(|error| anyhow!("{error}"))?, Timestamp::now())))
 }
 
 fn is_table(path: &Path) -> bool {

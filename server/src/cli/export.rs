@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
+use codegen::Inexpressible;
+use model::CompiledMachine;
 use tables::export;
 
 use super::documents::{self, Docs, Loaded};
@@ -30,16 +32,34 @@ enum Format {
     Csv,
     /// One policy as a workbook
     Xlsx,
+    /// One machine as an ES module for XState v5
+    Xstate,
+    /// One machine as a state chart
+    Scxml,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let documents = args.docs.load()?;
     match args.to {
-        Format::Rego => bundle::write(&codegen::rego::bundle(&documents::policies(&documents)?), &args.out)?,
+        Format::Rego => {
+            let (policies, machines) = (documents::policies(&documents)?, documents::machines(&documents)?);
+            bundle::write(&codegen::rego::bundle_with(&policies, &machines), &args.out)?;
+        }
+        Format::Xstate => state_chart(&documents, codegen::xstate::module, &args.out)?,
+        Format::Scxml => state_chart(&documents, codegen::scxml::document, &args.out)?,
         Format::Csv => spreadsheet(&documents, export::Format::Csv, &args.out)?,
         Format::Xlsx => spreadsheet(&documents, export::Format::Xlsx, &args.out)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+type Generate = fn(&CompiledMachine) -> Result<String, Inexpressible>;
+
+fn state_chart(documents: &[Loaded], generate: Generate, out: &Path) -> Result<()> {
+    let [Loaded { file, .. }] = documents else { bail!("a state chart holds one machine, not {}", documents.len()) };
+    let machine = documents::machines(documents)?.pop().context("only a machine is a state chart");
+    let text = machine.and_then(|machine| Ok(generate(&machine)?)).with_context(|| input::name(file))?;
+    fs::write(out, text).with_context(|| format!("cannot write {}", out.display()))
 }
 
 fn spreadsheet(documents: &[Loaded], format: export::Format, out: &Path) -> Result<()> {

@@ -4,21 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result};
-use model::{Document, FieldType, Key, Outcome, grid, limits};
+use anyhow::{Context as _, Result, ensure};
+use model::{Document, FieldType, Key, Machine, Outcome, grid, limits};
 use tables::import::{self, ImportOptions, Role};
+use tables::scxml::{self, Imported};
 
 use super::tabular::{self, pair};
 use super::{documents, input};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// CSV, XLSX, DMN or GoRules JDM
+    /// CSV, XLSX, DMN, GoRules JDM or SCXML
     file: PathBuf,
     /// The document to write
     #[arg(long, value_name = "DOC")]
     out: PathBuf,
-    /// The policy's key, in place of one made from its name
+    /// The document's key, in place of one made from its name
     #[arg(long)]
     key: Option<Key>,
     /// A policy whose next version this is. It keeps whatever the file does not speak of
@@ -80,7 +81,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn read(file: &Path, options: &ImportOptions) -> Result<Document> {
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    let mut preview = import::preview(&tabular::read(file)?, &name, options).map_err(tabular::explain)?;
+    let bytes = tabular::read(file)?;
+    if let Some(Imported { machine, notes }) = scxml::import(&bytes, &name)? {
+        ensure!(options.onto.is_none(), "SCXML gives a machine, which cannot be the next version of a policy");
+        tabular::tell(&notes)?;
+        return Ok(Document::Machine(Machine { key: options.key.clone().unwrap_or(machine.key), ..machine }));
+    }
+    let mut preview = import::preview(&bytes, &name, options).map_err(tabular::explain)?;
     let notes = std::mem::take(&mut preview.notes);
     let policy = preview.into_policy().map_err(tabular::explain)?;
     tabular::tell(&notes)?;

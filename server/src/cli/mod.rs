@@ -37,11 +37,11 @@ pub enum Command {
     Token(accounts::Token),
     /// Validate documents, run their tests and print what the checks find
     Check(check::Args),
-    /// Decide requests, one a line, with the engine that the server uses
+    /// Decide requests, or a machine's events, one a line, as the server does
     Eval(eval::Args),
     /// Write documents in another format
     Export(export::Args),
-    /// Make a document of a spreadsheet or a decision table
+    /// Make a document of a spreadsheet, a decision table or SCXML
     Import(import::Args),
 }
 

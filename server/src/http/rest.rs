@@ -2,18 +2,19 @@
 
 use std::str::FromStr;
 
-use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, State};
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use model::{Document, DocumentError};
+use model::machine::Step;
+use model::{Document, DocumentError, Key, Kind};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use service::{Caller, Service};
-use wire::{ApiError, ChangeId, Decided, LoggedDecision, Review, Role};
+use wire::{ApiError, ChangeId, Decided, InstanceId, InstanceInfo, LoggedDecision, Review, Role};
 
 use super::problem::{Problem, Result, no_route};
 use super::upload::{Limit, Upload};
@@ -29,11 +30,25 @@ pub fn routes() -> Router<Service> {
         .route("/api/v1/changes/{id}", get(review))
         .route("/api/v1/changes/{id}/approve", post(approve))
         .route("/api/v1/changes/{id}/publish", post(publish))
+        .route("/api/v1/instances", post(start_instance))
+        .route("/api/v1/instances/{id}", get(instance))
+        .route("/api/v1/instances/{id}/events", post(send_event))
 }
 
-async fn decide(service: State<Service>, caller: Who, upload: Upload) -> Result<Json<Decided>> {
+#[derive(Deserialize)]
+struct DecideOptions {
+    instance: Option<InstanceId>,
+}
+
+async fn decide(
+    service: State<Service>,
+    caller: Who,
+    options: std::result::Result<Query<DecideOptions>, QueryRejection>,
+    upload: Upload,
+) -> Result<Json<Decided>> {
     caller.require(Role::Agent)?;
-    Ok(Json(service.decide(&caller, upload.read(Limit::REQUEST).await?).await?))
+    let Query(DecideOptions { instance }) = options.map_err(ApiError::malformed)?;
+    Ok(Json(service.decide(&caller, upload.read(Limit::REQUEST).await?, instance).await?))
 }
 
 async fn decision(service: State<Service>, caller: Who, id: Id) -> Result<Json<LoggedDecision>> {
@@ -88,7 +103,34 @@ async fn publish(service: State<Service>, caller: Who, id: Id) -> Result<Json<Va
         ApiError::Blocked { .. } => Problem::from(error).with_status(StatusCode::CONFLICT),
         _ => error.into(),
     })?;
-    Ok(Json(json!({"revision": version.revision, "key": version.key, "version": version.number})))
+    let mut answer = json!({"revision": version.revision, "key": version.key, "version": version.number});
+    if version.kind == Kind::Machine {
+        let census = service.count_instances(&caller, version.key).await;
+        // It is live by now, so a failure to count must not read as a failure to publish.
+        answer["instances_on_older_versions"] = census.ok().map(|census| census.on_older_versions).into();
+    }
+    Ok(Json(answer))
+}
+
+async fn start_instance(service: State<Service>, caller: Who, upload: Upload) -> Result<impl IntoResponse> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Start {
+        machine: Key,
+    }
+    caller.require(Role::Agent)?;
+    let Start { machine } = object(&upload.read(Limit::REQUEST).await?)?;
+    let started = service.start_instance(&caller, machine).await?;
+    Ok((StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/instances/{}", started.id))], Json(started)))
+}
+
+async fn instance(service: State<Service>, caller: Who, id: Id) -> Result<Json<InstanceInfo>> {
+    Ok(Json(service.describe_instance(&caller, &parse(id)?).await?))
+}
+
+async fn send_event(service: State<Service>, caller: Who, id: Id, upload: Upload) -> Result<Json<Step>> {
+    caller.require(Role::Agent)?;
+    Ok(Json(service.send_event(&caller, parse(id)?, &upload.read(Limit::REQUEST).await?).await?))
 }
 
 fn parse<T: FromStr>(id: Id) -> Result<T> {

@@ -90,6 +90,7 @@ pub fn decided_by(decision: &Decision, known: Option<&Policy>) -> String {
         }
         (Some(Reason::NoRuleMatched), _) => "no rule matches".into(),
         (Some(Reason::NoPolicy), _) => "no policy applies".into(),
+        (Some(Reason::StateNotAllowed), _) => "the instance’s state does not allow it".into(),
         (Some(Reason::EngineError), _) => "the engine failed".into(),
         (Some(Reason::UnreadableInput), _) => {
             let fields = known.map_or(&[][..], |policy| &policy.fields);

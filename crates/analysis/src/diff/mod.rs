@@ -29,6 +29,9 @@ pub struct Diff {
     pub complete: bool,
     /// The same for the same rows, whatever their examples.
     pub fingerprint: String,
+    /// The machines that were compared too. Of the above, only `equivalent` speaks for them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub machines: Vec<crate::MachineDiff>,
 }
 
 /// One row: requests that all go from one outcome and outputs to another.
@@ -98,6 +101,6 @@ impl Diff {
         });
         let fingerprint = hex::encode(Sha256::digest(json!([complete, rows.collect::<BTreeSet<_>>()]).to_string()));
         let equivalent = if changes.is_empty() { complete.then_some(true) } else { Some(false) };
-        Self { equivalent, changes, complete, fingerprint }
+        Self { equivalent, changes, complete, fingerprint, machines: Vec::new() }
     }
 }

@@ -19,7 +19,8 @@ impl Column {
         let outputs: BTreeSet<_> = policy.rules.iter().flat_map(|rule| rule.then.outputs.keys()).collect();
         // A field that only the scope reads, as the action usually is, would be an empty column.
         let reads = |condition: &Condition, field: &Field| condition.paths().any(|path| path == field.path);
-        let wanted = |field: &Field| !reads(&policy.scope, field) || policy.rules.iter().any(|rule| reads(&rule.when, field));
+        let wanted =
+            |field: &Field| !reads(&policy.scope, field) || policy.rules.iter().any(|rule| reads(&rule.when, field));
         std::iter::once(Self::Name)
             .chain(grid::columns(policy).into_iter().filter(wanted).map(Self::Field))
             .chain([Self::Outcome, Self::Message])

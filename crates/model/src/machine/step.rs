@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{CompiledMachine, Event, SavedRun, SavedStep};
+use crate::request::{self, ACTION_NAME};
 use crate::{Clock, Request, Truth};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,6 +120,12 @@ impl CompiledMachine {
 
     pub fn actions(&self, instance: &Instance) -> &[String] {
         self.state(&instance.state).map_or(&[], |state| &state.actions)
+    }
+
+    /// Whether the state of `instance` allows the action that `request` names.
+    pub fn allows(&self, instance: &Instance, request: &Request) -> bool {
+        request::get(request, ACTION_NAME)
+            .is_some_and(|name| self.actions(instance).iter().any(|action| name == action))
     }
 
     /// What each of `events` does to a new instance. Guards read the time from the data's `now`, or else from `now`.

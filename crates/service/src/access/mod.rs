@@ -66,6 +66,13 @@ impl Caller {
         self.require_any(&Role::PEOPLE)
     }
 
+    /// An API token is a program's, even when its account is an operator's.
+    pub(crate) fn require_operator(&self) -> Result<&Account> {
+        let account = self.require(Role::Operator)?;
+        ensure(self.browser.is_some(), || ApiError::forbidden("Only an operator who is signed in can send this."))?;
+        Ok(account)
+    }
+
     pub(crate) fn require_any(&self, roles: &[Role]) -> Result<&Account> {
         let account = self.account.as_ref().ok_or(ApiError::SignedOut)?;
         ensure(roles.iter().any(|role| account.roles.contains(role)), || {

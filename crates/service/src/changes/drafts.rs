@@ -1,6 +1,6 @@
 //! Writing a change, and sending it for review.
 
-use model::{Document, DocumentError, Key, json, limits};
+use model::{Document, DocumentError, Key, Kind, json, limits};
 use wire::{ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Role, Saved, Sent, Status};
 
 use super::{comments, get};
@@ -18,6 +18,7 @@ const DEFAULTS_BYTES: usize = 1024;
 /// A document in the form that the store keeps.
 pub struct Content {
     pub key: Key,
+    pub kind: Kind,
     pub name: String,
     /// `None` for a retirement.
     pub text: Option<String>,
@@ -29,11 +30,11 @@ impl Content {
             ApiError::invalid(format!("key: longer than the limit of {KEY_BYTES} characters"))
         })?;
         let text = serde_json::to_string(document).map_err(fault)?;
-        Ok(Self { key: document.key().clone(), name: document.name().into(), text: Some(text) })
+        Ok(Self { key: document.key().clone(), kind: document.kind(), name: document.name().into(), text: Some(text) })
     }
 
-    pub fn retiring(key: Key, name: String) -> Self {
-        Self { key, name, text: None }
+    pub fn retiring(key: Key, kind: Kind, name: String) -> Self {
+        Self { key, kind, name, text: None }
     }
 
     /// For a document that was built in a page, and so has not met the limits that reading a file enforces.
@@ -88,7 +89,7 @@ impl Service {
             None => ApiError::not_found(format_args!("live document {key}")),
         })?;
         let content = match retires {
-            true => Content::retiring(key, document.name().into()),
+            true => Content::retiring(key, document.kind(), document.name().into()),
             false => blocking(move || Content::new(&document)).await?,
         };
         let detail = restored.map(|number| format!("Restores version {number}")).unwrap_or_default();
@@ -120,6 +121,7 @@ impl Service {
         change.ensure_open()?;
         ensure(!info.retires, || ApiError::conflict("A retirement has no document to edit."))?;
         ensure(content.key == info.key, || ApiError::invalid(format!("This draft must keep the key {}.", info.key)))?;
+        ensure(content.kind == info.kind, || ApiError::invalid("A draft cannot turn into another kind of document."))?;
 
         let own =
             change.inside.last_attempt.filter(|last| last.editor == attempt.editor && info.saved_by == actor.name);
@@ -151,7 +153,7 @@ impl Service {
     pub async fn rebase_draft(&self, caller: &Caller, id: ChangeId) -> Result<Vec<String>> {
         let actor = caller.require(Role::Author)?;
         let (change, mine) = self.change_and_document(actor, id).await?;
-        let ChangeInfo { key, name, base_version, counter, stale, .. } = change.info;
+        let ChangeInfo { key, kind, name, base_version, counter, stale, .. } = change.info;
         ensure(stale, || ApiError::conflict("This change does not need bringing up to date."))?;
         let newest = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
         let (base, theirs) = (self.document_at(&key, base_version).await?, self.document_at(&key, newest).await?);
@@ -159,8 +161,11 @@ impl Service {
             (None, None) => {
                 Err(ApiError::conflict("The document is retired already, so this change can be discarded."))
             }
-            (None, Some(_)) => Ok((Content::retiring(key, name), Vec::new())),
+            (None, Some(_)) => Ok((Content::retiring(key, kind, name), Vec::new())),
             (Some(mine), None) => Ok((Content::new(&mine)?, vec!["the whole document, which was retired".into()])),
+            (Some(mine), Some(theirs)) if mine.kind() != theirs.kind() => {
+                Err(ApiError::conflict("Another kind of document has this key now, so this change can be discarded."))
+            }
             (Some(mine), Some(theirs)) => {
                 let (document, clashes) = model::merge(base.as_ref(), &mine, &theirs).map_err(crate::fault)?;
                 Ok((Content::new(&document)?, clashes))
@@ -225,8 +230,9 @@ impl Service {
 impl Write {
     async fn insert_change(&mut self, content: Content, base: Option<u32>, detail: &str) -> Result<ChangeId> {
         let insert = sql!(
-            "INSERT INTO changes (id, status, key, name, retires, base_version, created_by, saved_by, saved_at, document)
-             VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM changes), 'draft', $1, $2, $3, $4, $5, $5, $6, $7)
+            "INSERT INTO changes (id, status, key, name, retires, base_version, created_by, saved_by, saved_at,
+                document, kind)
+             VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM changes), 'draft', $1, $2, $3, $4, $5, $5, $6, $7, $8)
              RETURNING id",
             content.key,
             content.name,
@@ -235,6 +241,7 @@ impl Write {
             self.actor,
             self.now,
             content.text,
+            content.kind,
         );
         let id = insert.one(self).await?;
         self.contribute(id).await?;

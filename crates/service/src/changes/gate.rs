@@ -4,32 +4,37 @@ use std::sync::Arc;
 
 use analysis::{Advisories, Diff, Finding, Report};
 use jiff::Timestamp;
-use model::{CompiledPolicy, Document, Key};
+use model::{Document, Key};
 use wire::{ApiError, Assessment, Result};
 
 use crate::access::hash;
-use crate::live::{Live, compile};
-use crate::{Service, ensure, fault, settings};
+use crate::live::{Live, Meaning};
+use crate::{Service, catalog, ensure, fault, settings};
 
 /// A live set with one document replaced, added or taken out.
 pub struct Candidate {
     live: Arc<Live>,
     key: Key,
-    policy: Option<Arc<CompiledPolicy>>,
+    meaning: Meaning,
     content_hash: String,
     advisories: Advisories,
+    actions: Vec<String>,
 }
 
 impl Candidate {
     fn report(&self) -> Report {
-        let Self { live, key, policy, advisories, .. } = self;
-        analysis::check_change(live.policies(), key, policy.as_ref(), advisories, Timestamp::now())
+        let (Self { live, key, meaning, advisories, actions, .. }, now) = (self, Timestamp::now());
+        let mut report = Report::default();
+        if meaning.policy.is_some() || live.meaning(key).policy.is_some() {
+            report = analysis::check_change(live.policies(), key, meaning.policy.as_ref(), advisories, now);
+        }
+        report.extend(meaning.machine.iter().map(|machine| analysis::check_machine(machine, actions, now)));
+        report
     }
 
     /// The diff, and the digest for which an approval is given.
     pub fn diff(&self) -> (Diff, String) {
-        let after = self.live.policies_with(&self.key, self.policy.as_ref());
-        let diff = crate::unproven_diff(self.live.policies(), &after, Timestamp::now());
+        let diff = self.live.diff(&self.key, &self.live.meaning(&self.key), &self.meaning);
         // Rows that are not the whole story can stay the same while the rest moves, so they hold for one live set only.
         let revision = (!diff.complete).then_some(self.live.revision.0);
         let digest = hash(&format!("{} {} {revision:?}", self.content_hash, diff.fingerprint));
@@ -56,10 +61,11 @@ impl Service {
         question: fn(&Candidate) -> T,
     ) -> Result<T> {
         let (live, advisories) = (live.clone(), settings::get(&mut *self.store.read().await?).await?);
+        let actions = catalog::actions(&mut *self.store.read().await?).await?;
         let examine = move || {
-            let policy = document.as_ref().map(compile).transpose()?;
+            let meaning = Meaning::of(document.as_ref())?;
             let content_hash = hash(&serde_json::to_string(&document).map_err(fault)?);
-            Ok(question(&Candidate { live, key, policy, content_hash, advisories }))
+            Ok(question(&Candidate { live, key, meaning, content_hash, advisories, actions }))
         };
         self.analyses.run(examine).await
     }

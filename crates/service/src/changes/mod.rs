@@ -21,7 +21,7 @@ pub use publish::may_undo;
 macro_rules! select_changes {
     ($rest:literal) => {
         concat!(
-            "SELECT id, key, name, summary, status, retires, base_version, counter, last_attempt, digest,
+            "SELECT id, key, kind, name, summary, status, retires, base_version, counter, last_attempt, digest,
                 created_by, saved_by, saved_at, sent_by, sent_at,
                 COALESCE(base_version, 0) <> (SELECT COALESCE(MAX(number), 0) FROM versions WHERE key = c.key) AS stale,
                 (SELECT COUNT(*) FROM counted_approvals WHERE change_id = c.id) AS approvals,

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use model::{Document, Key};
-use wire::{Account, ApiError, Assessment, ChangeId, Event, Result, Revision, Role, VersionInfo};
+use wire::{Account, ApiError, Assessment, ChangeId, ChangeInfo, Event, Result, Revision, Role, VersionInfo};
 
 use super::drafts::Content;
 use super::gate::{Candidate, ensure_clear};
@@ -46,7 +46,8 @@ impl Service {
         if seen.inside.digest.is_none() {
             seen.may_publish()?;
         }
-        let ready = self.prepare(&live, seen.info.key.clone(), seen.info.name.clone(), document).await?;
+        let ChangeInfo { key, kind, name, .. } = &seen.info;
+        let ready = self.prepare(&live, Content::retiring(key.clone(), *kind, name.clone()), document).await?;
 
         let mut write = self.write(actor).await?;
         get(&mut write, actor, id).await?.ensure_unedited(seen.info.counter)?;
@@ -77,17 +78,18 @@ impl Service {
         let newest =
             newest.ok_or_else(|| ApiError::conflict(format!("Version {number} is not the newest of {key}.")))?;
         let earlier = self.document_at(&key, Some(number - 1).filter(|&earlier| earlier > 0)).await?;
-        let ready = self.prepare(&live, key, newest.name, earlier).await?;
+        let ready = self.prepare(&live, Content::retiring(key, newest.kind, newest.name), earlier).await?;
         ready.go_live(self.write(actor).await?, &turn, None, reason).await
     }
 
-    /// `name` is for a retirement, which has no document to take one from.
-    async fn prepare(&self, live: &Arc<Live>, key: Key, name: String, document: Option<Document>) -> Result<Ready> {
+    /// Without a `document`, it is `retirement` that goes live.
+    async fn prepare(&self, live: &Arc<Live>, retirement: Content, document: Option<Document>) -> Result<Ready> {
+        let key = retirement.key.clone();
         let assessment = self.examine(live, key.clone(), document.clone(), Candidate::assess).await?;
         ensure_clear(&assessment.blocking)?;
         let live = live.clone();
         blocking(move || {
-            let content = document.as_ref().map_or(Ok(Content::retiring(key.clone(), name)), Content::new)?;
+            let content = document.as_ref().map_or(Ok(retirement), Content::new)?;
             let next = live.next(Revision(live.revision.0 + 1), vec![(key, document)])?;
             Ok(Ready { content, assessment, next })
         })
@@ -104,13 +106,13 @@ impl Ready {
         change: Option<ChangeId>,
         summary: &str,
     ) -> Result<VersionInfo> {
-        let Self { content: Content { key, name, text }, assessment, next } = self;
+        let Self { content: Content { key, kind, name, text }, assessment, next } = self;
         let taken = sql!("SELECT revision FROM versions WHERE revision = $1", next.revision).exists(&mut write).await?;
         ensure(!taken, || ApiError::conflict("Another server has just published. Try again."))?;
         let insert = sql!(
             "INSERT INTO versions (number, revision, key, name, summary, retired, change_id, published_by, published_at,
-                assessment, document)
-             VALUES ((SELECT COUNT(*) + 1 FROM versions WHERE key = $2), $1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                assessment, document, kind)
+             VALUES ((SELECT COUNT(*) + 1 FROM versions WHERE key = $2), $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
             next.revision,
             key,
             name,
@@ -121,6 +123,7 @@ impl Ready {
             write.now,
             Json(assessment),
             text,
+            kind,
         );
         insert.run(&mut write).await?;
         let version = latest(&mut write, &key).await?.ok_or_else(|| fault("a new version is missing"))?;

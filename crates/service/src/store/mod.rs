@@ -17,7 +17,10 @@ use wire::{Page, Result};
 use crate::fault;
 pub(crate) use query::{Json, Query};
 
-const MIGRATIONS: [(&str, &str); 1] = [("initial", include_str!("../../../../migrations/1_initial.sql"))];
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("initial", include_str!("../../../../migrations/1_initial.sql")),
+    ("instances", include_str!("../../../../migrations/2_instances.sql")),
+];
 const SQLITE_FILE: &str = "policy-canvas.db";
 const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
 /// How long a call waits for the database before it fails.
@@ -102,9 +105,14 @@ impl Store {
         self.writers.acquire().await.map_err(fault)
     }
 
+    /// For statements that lock the rows which they depend on.
+    pub(crate) async fn begin_alone(&self) -> Result<Transaction<'static, Any>> {
+        self.writers.begin().await.map_err(fault)
+    }
+
     /// No other such transaction runs until this one ends, in any process. Dropping it undoes it.
     pub(crate) async fn begin(&self) -> Result<Transaction<'static, Any>> {
-        let mut transaction = self.writers.begin().await.map_err(fault)?;
+        let mut transaction = self.begin_alone().await?;
         sql!("UPDATE write_lock SET turns = turns + 1").run(&mut transaction).await?;
         Ok(transaction)
     }

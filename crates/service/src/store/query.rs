@@ -1,12 +1,12 @@
 //! Statements and their parameters.
 
 use jiff::Timestamp;
-use model::Key;
+use model::{Key, Kind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::{Any, Encode, SqlSafeStr, Type};
-use wire::{AccountId, ChangeId, CommentId, DecisionId, Event, Result, Revision, Status, TokenId};
+use wire::{AccountId, ChangeId, CommentId, DecisionId, Event, InstanceId, Result, Revision, Status, TokenId};
 
 use super::{Db, row};
 use crate::fault;
@@ -115,7 +115,7 @@ params! {
     bool, u32 => |small| -> i64 { i64::from(*small) }
     AccountId, ChangeId, CommentId, Revision, TokenId => |id| -> i64 { id.0 }
     // PostgreSQL cannot hold a NUL. Documents and requests lose none, since JSON writes it as an escape.
-    str, String, Key, DecisionId => |text| -> String { text.to_string().replace('\0', "\u{fffd}") }
+    str, String, Key, DecisionId, InstanceId => |text| -> String { text.to_string().replace('\0', "\u{fffd}") }
     Timestamp => |time| -> String { format!("{time:.9}") }
-    Event, Status => |variant| -> String { Json(variant).to_sql().replace('"', "") }
+    Event, Kind, Status => |variant| -> String { Json(variant).to_sql().replace('"', "") }
 }

@@ -78,7 +78,9 @@ pub fn TableRow(id: String, sheet: Sheet, on_card: Callback<(String,)>) -> impl 
     let rest = move || {
         let said = match (&texts.read().1, &rule.read().when) {
             (_, Condition::Blank) => "No condition yet. Fill in a cell, or type a dash for “always”.".into(),
-            (Some(rest), _) => format!("and {}", sentence::condition(&Condition::All(vec![rest.clone()]), &draft.fields.read())),
+            (Some(rest), _) => {
+                format!("and {}", sentence::condition(&Condition::All(vec![rest.clone()]), &draft.fields.read()))
+            }
             (None, when) if *when == Condition::ALWAYS => "Always".into(),
             (None, _) => return None,
         };

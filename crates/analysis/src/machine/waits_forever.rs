@@ -1,0 +1,19 @@
+//! Finds a state that waits for a person and has no timeout.
+//!
+//! People go on holiday and inboxes fill up. Without a timeout, nothing happens to an instance that nobody looks at,
+//! and nobody is told.
+//!
+//! Example: Awaiting approval is left by a people-only approve, and has no timeout.
+
+use model::{CompiledMachine, Part};
+
+use crate::{Code, Finding};
+
+pub fn check(machine: &CompiledMachine) -> impl Iterator<Item = Finding> {
+    let waiting = machine.states.iter().filter(|state| state.timeout.is_none() && machine.waits_for_person(state));
+    waiting.map(|state| {
+        let (part, title) = (Part::State(state.id.clone()), "An instance can wait here for ever.");
+        let message = format!("{} waits for a person, and has no timeout.", state.name());
+        Finding::new(Code::WaitsForever, &machine.source.key, part, title, message)
+    })
+}
