@@ -59,7 +59,7 @@ fn find(panel: &Panel, winner: &Winner, ours: &Ruling, theirs: &Ruling) -> Resul
     }
     let message = format!(
         "When {}, the request is {} by “{}”, though it would be {} by “{}”.",
-        solver.example_sentence(&example, cube.vars()),
+        solver.example_sentence(&example, ours.vars_behind(&winning).chain(theirs.vars_behind(&losing))),
         winning.decision.participle(),
         winner.name(),
         losing.decision.participle(),

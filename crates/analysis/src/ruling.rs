@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use model::{CompiledPolicy, Expr, FieldId, Outcome, Predicate, Request, Verdict};
+use model::{CompiledPolicy, Decision, Expr, FieldId, Outcome, Predicate, Request, Verdict};
 
 use crate::solver::{Cube, Formula, Index, Lenses, Solver, Source, Truths, Unsettled, Var};
 
@@ -92,6 +92,11 @@ impl<'a> Ruling<'a> {
         self.index.near(cube, &self.solver.budget)
     }
 
+    /// Parts of `cube`, each with the rules that are [near](Self::near) it. There are few of those where that can be.
+    pub fn parts(&self, cube: Cube) -> impl Iterator<Item = (Cube, Vec<usize>)> {
+        self.index.parts(cube, &self.solver.budget)
+    }
+
     /// Around where the policy applies and `formula` holds.
     pub fn hull(&self, formula: Formula) -> Option<Cube> {
         self.solver.logic.hull(formula)?.and(self.scope.as_ref()?)
@@ -130,6 +135,12 @@ impl<'a> Ruling<'a> {
     /// The variables of the fields that a condition of the policy reads.
     pub fn vars(&self, condition: &Expr) -> impl Iterator<Item = Var> {
         fields(condition).map(|field| self.lenses[field].var)
+    }
+
+    /// The variables of the fields that the scope reads, and the rule behind `decision` if it has one.
+    pub fn vars_behind(&self, decision: &Decision) -> impl Iterator<Item = Var> {
+        let rule = self.policy.rules.iter().find(|rule| decision.rule_id.as_ref() == Some(&rule.source.id));
+        rule.map(|rule| &rule.when).into_iter().chain([&self.policy.applies]).flat_map(|condition| self.vars(condition))
     }
 
     /// A request from `cube` that has all of the policy's fields which the cube lets it have.

@@ -1,12 +1,13 @@
 //! Finds a request for which a guarantee's condition is true or unknown, and which all the policies together give an
-//! outcome that the guarantee forbids. A rejection for unreadable input breaks none.
+//! outcome that the guarantee forbids. A rejection for unreadable input breaks none. `related` has the key of the
+//! policy that decides the example, and the id of its rule.
 //!
 //! A guarantee is checked against every policy, whatever its own policy's scope, so a new policy of higher priority
 //! cannot get round it. Unknown counts because leaving a value out must not get round it either.
 //!
 //! Example: "never approved when Amount is more than 1,000", while another policy approves managers up to 1,000.01.
 
-use model::{CompiledGuarantee, CompiledPolicy, Decision, Part, Reason, Truth, sentence};
+use model::{CompiledGuarantee, CompiledPolicy, Part, Reason, Truth, sentence};
 
 use super::not_proven;
 use crate::panel::{Panel, Winner};
@@ -78,34 +79,26 @@ fn explain(
     let decider = winner.policy.map(|policy| &panel.rulings[policy]);
     let example =
         solver.example(cube, decider.into_iter().chain([ruling]).flat_map(|ruling| ruling.complete.vars()))?;
-    let Decision { decision, fallback_reason, policy_id, rule_id, .. } = panel.replay(&example);
+    let decided = panel.replay(&example);
     let truth = guarantee.when.truth(&policy.vocabulary.read(&example, solver.clock));
-    if truth == Truth::False
-        || !guarantee.source.never.contains(&decision)
-        || fallback_reason == Some(Reason::UnreadableInput)
-    {
+    let is_forbidden = guarantee.source.never.contains(&decided.decision);
+    if truth == Truth::False || !is_forbidden || decided.fallback_reason == Some(Reason::UnreadableInput) {
         return Err(Unsettled);
     }
 
-    let mut vars: Vec<_> = ruling.vars(&guarantee.when).collect();
-    let cause = decider.map_or("because no policy applies".into(), |decider| {
-        vars.extend(decider.vars(&decider.policy.applies));
-        let part = match winner.ending {
-            Ending::Rule(rule) => {
-                vars.extend(decider.vars(&decider.policy.rules[rule].when));
-                format!("rule {}", decider.policy.rules[rule].number)
-            }
-            _ => "Otherwise".into(),
-        };
-        format!("by {part} of “{}”", decider.policy.source.name())
-    });
-    let mut message =
-        format!("When {}, the request is {} {cause}.", solver.example_sentence(&example, vars), decision.participle());
+    let cause = match (decider.map(|decider| decider.policy), winner.ending) {
+        (None, _) => "because no policy applies".into(),
+        (Some(by), Ending::Rule(rule)) => format!("by rule {} of “{}”", by.rules[rule].number, by.source.name()),
+        (Some(by), _) => format!("by Otherwise in “{}”", by.source.name()),
+    };
+    let vars = ruling.vars(&guarantee.when).chain(decider.into_iter().flat_map(|by| by.vars_behind(&decided)));
+    let (said, outcome) = (solver.example_sentence(&example, vars), decided.decision.participle());
+    let mut message = format!("When {said}, the request is {outcome} {cause}.");
     if truth == Truth::Unknown {
         message.push_str(" A value that the guarantee cannot read does not excuse it.");
     }
     let part = Part::Guarantee(guarantee.source.id.clone());
     let finding = Finding::new(Code::BrokenGuarantee, &policy.source.key, part, "This guarantee is broken.", message);
-    let related = policy_id.map(|key| key.to_string()).into_iter().chain(rule_id).collect();
+    let related = decided.policy_id.map(|key| key.to_string()).into_iter().chain(decided.rule_id).collect();
     Ok(Finding { related, example: Some(example), ..finding })
 }

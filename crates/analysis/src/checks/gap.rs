@@ -17,10 +17,15 @@ const DESCRIBED: usize = 300;
 
 pub fn check(study: &Study) -> Result<Option<Finding>, Unsettled> {
     let ruling @ Ruling { solver, policy, .. } = &study.ruling;
-    let (Some(otherwise), Some(hull)) = (&policy.otherwise, ruling.hull(study.complete)) else { return Ok(None) };
-    let near = ruling.near(&hull);
-    let (given, passes) = (solver.logic.all([ruling.applies.yes, study.complete]), ruling.passes(&near));
-    let Some(cube) = solver.find([given, passes])? else { return Ok(None) };
+    // A value that is left to its default shows no other gap than that value does.
+    let defaulted = ruling.lenses.declared().filter(|(id, _)| policy.vocabulary[*id].source.if_missing.is_some());
+    let spelled_out = defaulted.map(|(_, lens)| solver.is_given(lens.var));
+    let given = solver.logic.all([ruling.applies.yes, study.complete].into_iter().chain(spelled_out));
+    let (Some(otherwise), Some(hull)) = (&policy.otherwise, ruling.hull(given)) else { return Ok(None) };
+    let find = |(part, near): (Cube, Vec<usize>)| solver.find([solver.logic.inside(&part), given, ruling.passes(&near)]);
+    let Some(cube) = ruling.parts(hull.clone()).find_map(|part| find(part).transpose()).transpose()? else {
+        return Ok(None);
+    };
     let example = ruling.example(&cube)?;
     if policy.decide(&example, solver.clock).and_then(|decision| decision.fallback_reason)
         != Some(Reason::NoRuleMatched)
@@ -28,7 +33,7 @@ pub fn check(study: &Study) -> Result<Option<Finding>, Unsettled> {
         return Err(Unsettled);
     }
 
-    let statements = (near.len() <= DESCRIBED).then(|| describe(study, &hull, cube, [given, !passes])).flatten();
+    let statements = describe(study, given, &hull, cube);
     let place = match &statements {
         Some(statements) if statements.is_empty() => "That is every request.".into(),
         Some(statements) => format!("That happens, for example, when {}.", Statement::all(statements)),
@@ -44,10 +49,11 @@ pub fn check(study: &Study) -> Result<Option<Finding>, Unsettled> {
 }
 
 /// As much of the gap around `cube` as one line of conditions can say.
-fn describe(study: &Study, hull: &Cube, cube: Cube, taken: [Formula; 2]) -> Option<Vec<Statement>> {
-    let solver = study.ruling.solver;
+fn describe(study: &Study, given: Formula, hull: &Cube, cube: Cube) -> Option<Vec<Statement>> {
+    let ruling @ Ruling { solver, .. } = &study.ruling;
     solver.budget.renew(Budget::EXTRA);
-    let cube = solver.search(taken).widen(cube).ok()?;
+    let near = Some(ruling.near(hull)).filter(|near| near.len() <= DESCRIBED)?;
+    let cube = solver.search([given, !ruling.passes(&near)]).widen(cube).ok()?;
     solver.statements(&cube, |var| hull.get(var).unwrap_or(solver.logic.universe(var)).clone())
 }
 

@@ -9,6 +9,9 @@ use super::{Budget, Class, Cube, Set, Var};
 /// How many spans are skipped with one comparison.
 const BLOCK: usize = 32;
 
+/// A part that no more cubes than this meet is not cut further.
+const FEW: usize = 100;
+
 pub struct Index {
     /// `None` meets nothing.
     cubes: Vec<Option<Cube>>,
@@ -61,6 +64,41 @@ impl Index {
         near.sort_unstable();
         near.dedup();
         near
+    }
+
+    /// Cuts `cube` into parts that few cubes meet, as far as that goes, and gives each with the numbers of those.
+    pub fn parts(&self, cube: Cube, budget: &Budget) -> impl Iterator<Item = (Cube, Vec<usize>)> {
+        let mut open = vec![(self.near(&cube, budget), cube)];
+        std::iter::from_fn(move || {
+            loop {
+                let (near, cube) = open.pop()?;
+                let cuts = cube.iter().take_while(|_| near.len() > FEW && budget.remains().is_ok());
+                let cuts = cuts.filter_map(|(var, set)| Some((var, self.cut(var, set, &near, budget)?)));
+                let Some((var, halves)) = cuts.min_by_key(|(_, [low, high])| low.1.len().max(high.1.len())) else {
+                    return Some((cube, near));
+                };
+                for (set, near) in halves {
+                    let mut half = cube.clone();
+                    half.put(var, set);
+                    open.push((near, half));
+                }
+            }
+        })
+    }
+
+    /// Halves `set` where about as many of the cubes `near` begin below as above, unless too many meet both halves.
+    fn cut(&self, var: Var, set: &Set, near: &[usize], budget: &Budget) -> Option<[(Set, Vec<usize>); 2]> {
+        budget.spend(3 * near.len());
+        let allowed = |number: &usize| self.cubes[*number].as_ref().and_then(|cube| cube.get(var)).unwrap_or(set);
+        let mut starts: Vec<_> = near.iter().filter_map(|number| allowed(number).and(set).iter().next()).collect();
+        starts.sort_unstable();
+        let low = Set::range(0..*starts[starts.len() / 2..].iter().find(|&&start| start > starts[0])?);
+        let halves = [set.and(&low), set.minus(&low)].map(|half| {
+            let near: Vec<_> = near.iter().filter(|number| allowed(number).meets(&half)).copied().collect();
+            (half, near)
+        });
+        let [low, high] = [&halves[0], &halves[1]].map(|(_, near)| near.len());
+        (low.max(high) * 10 <= near.len() * 9 && (low + high) * 4 <= near.len() * 5).then_some(halves)
     }
 }
 

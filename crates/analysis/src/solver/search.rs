@@ -23,14 +23,12 @@ pub struct Search<'a> {
     gates: FxHashMap<Formula, Slot>,
     /// Formulas that must hold, always or where a gate is on, and are not clauses yet.
     pending: VecDeque<(Option<Slot>, Formula)>,
-    /// A solution was set aside that may have been real, so finding nothing proves nothing.
-    in_doubt: bool,
 }
 
 impl Solver {
     pub fn search(&self, required: impl IntoIterator<Item = Formula>) -> Search<'_> {
         let (slots, gates, pending) = Default::default();
-        let mut search = Search { solver: self, sat: Sat::new(&self.budget), slots, gates, pending, in_doubt: false };
+        let mut search = Search { solver: self, sat: Sat::new(&self.budget), slots, gates, pending };
         required.into_iter().for_each(|formula| search.require(formula));
         search
     }
@@ -49,24 +47,17 @@ impl Search<'_> {
     /// A cube all over which the requirements and `also` hold, and in which there is a real request. `None` is a
     /// proof that there is no such request.
     pub fn find(&mut self, also: Formula) -> Result<Option<Cube>, Unsettled> {
-        for _ in 0..DOUBTS {
-            if let Some(answer) = self.find_unless_in_doubt(also)? {
-                return if answer.is_none() && self.in_doubt { Err(Unsettled) } else { Ok(answer) };
+        let (logic, mut also, mut doubts) = (&self.solver.logic, also, 0);
+        while let Some(cube) = self.solve(also)? {
+            let Err(stuck) = self.solver.confirm(&cube) else { return Ok(Some(cube)) };
+            let elsewhere = !logic.inside(&stuck.cube);
+            match stuck.refuted {
+                true => self.require(elsewhere),
+                false if doubts < DOUBTS => (also, doubts) = (logic.all([also, elsewhere]), doubts + 1),
+                false => break,
             }
         }
-        Err(Unsettled)
-    }
-
-    fn find_unless_in_doubt(&mut self, also: Formula) -> Result<Option<Option<Cube>>, Unsettled> {
-        loop {
-            let Some(cube) = self.solve(also)? else { return Ok(Some(None)) };
-            let Err(stuck) = self.solver.confirm(&cube) else { return Ok(Some(Some(cube))) };
-            self.require(!self.solver.logic.inside(&stuck.cube));
-            if !stuck.refuted {
-                self.in_doubt = true;
-                return Ok(None);
-            }
-        }
+        if doubts == 0 { Ok(None) } else { Err(Unsettled) }
     }
 
     fn solve(&mut self, also: Formula) -> Result<Option<Cube>, Unsettled> {

@@ -46,6 +46,8 @@ impl Term {
             (Op::OneOf, 1) => return Self::value(field, Op::Is, samples.remove(0)),
             (Op::NoneOf, 1) => return Self::value(field, Op::IsNot, samples.remove(0)),
             (Op::ContainsAny, 1) => return Self::value(field, Op::Contains, samples.remove(0)),
+            (Op::HasAny, 1) => Self { op: "has".into(), ..Self::value(field, op, samples) },
+            (Op::HasNone, 1) => Self { op: "does not have".into(), ..Self::value(field, op, samples) },
             _ => Self::value(field, op, samples),
         };
         match count.saturating_sub(SAMPLES) {

@@ -1,5 +1,7 @@
 //! Three-valued conditions as pairs of two-valued formulas.
 
+use std::cmp::Ordering;
+
 use model::{Comparison, Expr, Items, Predicate, Truth, Values};
 
 use super::aspect::Relation;
@@ -93,7 +95,10 @@ impl Solver {
     fn compare(&self, lens: Lens, comparison: Comparison, other: Lens, ignore_case: bool) -> Truths {
         let logic = &self.logic;
         let relation = self.relations[&Relation::new(lens, other, ignore_case)];
-        let holds = logic.is_in(relation, &Self::orderings(comparison, other < lens));
+        let holds = match lens == other {
+            true => comparison.holds(Ordering::Equal).into(),
+            false => logic.is_in(relation, &Self::orderings(comparison, other < lens)),
+        };
         let [ours, theirs] = [lens, other].map(|lens| logic.is_in(lens.var, &self.known(lens, false)));
         Truths { yes: logic.all([ours, theirs, holds]), no: logic.all([ours, theirs, !holds]) }
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{Comparison, Condition, Field, FieldType, Op, Operand, Request, request, sentence};
+use serde_json::Value;
 
 use super::aspect::Aspect;
 use super::domain::ABSENT;
@@ -119,6 +120,14 @@ impl Solver {
                 .push(self.statement(path, vec![vec![self.items_term(path, &classes.into_iter().collect(), false)?]]));
         }
         statements.sort_by_key(|statement| statement.place);
+        // "Tags has a and does not have b".
+        statements.dedup_by(|next, kept| match (&mut kept.ways[..], &mut next.ways[..]) {
+            ([way], [more]) if kept.place == next.place => {
+                way.append(more);
+                true
+            }
+            _ => false,
+        });
         Some(statements)
     }
 
@@ -138,6 +147,7 @@ impl Solver {
             let class = Some(self.class(var, example)).filter(|&class| self.logic.universe(var).contains(class))?;
             let field = self.domain(var).field(&Set::one(class));
             let value = match request::get(example, &field.path) {
+                Some(Value::Array(items)) if items.is_empty() => "empty".into(),
                 Some(value) if self.domain(var).readable().contains(class) => sentence::value(value, field.kind),
                 _ if class == ABSENT => "missing".into(),
                 _ => "unreadable".into(),
