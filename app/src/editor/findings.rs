@@ -64,7 +64,7 @@ pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
         }
     };
     let fixes = checks.is_own(&finding).then_some(finding.fixes).into_iter().flatten().map(fix).collect_view();
-    let example = finding.example.map(|example| {
+    let example = finding.request().cloned().map(|example| {
         view! {
             <button type="button" class="btn small" on:click=move |_| checks.load_example(example.clone())>
                 <Icon name="play" />"Try the example"

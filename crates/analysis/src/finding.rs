@@ -40,15 +40,13 @@ pub struct Finding {
     pub code: Code,
     pub severity: Severity,
     pub document: Key,
-    /// The id of the rule or guarantee, the name of the test or the path of the field.
+    /// The id of the rule, guarantee, state or transition, the name of the test or the path of the field.
     pub subject: Option<String>,
     pub related: Vec<String>,
     /// "This rule can never decide." The message goes on from it.
     pub title: String,
     pub message: String,
-    pub example: Option<Request>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub events: Option<Vec<Event>>,
+    pub example: Option<Example>,
     /// The id of the advisory pack's entry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advisory: Option<String>,
@@ -62,6 +60,20 @@ pub struct Finding {
     /// The live set has this error already, so the change that is being checked does not bring it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inherited: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Example {
+    Request(Request),
+    /// For a new instance of the machine.
+    Events(Vec<Event>),
+}
+
+impl From<Request> for Example {
+    fn from(request: Request) -> Self {
+        Self::Request(request)
+    }
 }
 
 /// An edit of the finding's document that settles the finding.
@@ -113,7 +125,6 @@ impl Finding {
             title: title.into(),
             message,
             example: None,
-            events: None,
             advisory: None,
             part,
             condition: None,
@@ -123,12 +134,17 @@ impl Finding {
     }
 
     pub(crate) fn shown_by(self, events: Vec<Event>) -> Self {
-        Self { events: Some(events), ..self }
+        Self { example: Some(Example::Events(events)), ..self }
     }
 
     /// Its example, if it is about a machine.
     pub fn events(&self) -> Option<&[Event]> {
-        self.events.as_deref()
+        if let Some(Example::Events(events)) = &self.example { Some(events) } else { None }
+    }
+
+    /// Its example, if it is about a policy.
+    pub fn request(&self) -> Option<&Request> {
+        if let Some(Example::Request(request)) = &self.example { Some(request) } else { None }
     }
 
     /// Whether it is of a kind that must not go live: an error, or a guarantee that could not be proved.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::process::ExitCode;
 
-use analysis::{Advisories, Proof, Report, Severity};
+use analysis::{Advisories, Code, Proof, Report, Severity};
 use anyhow::Result;
 use jiff::Timestamp;
 use model::sentence::counted;
@@ -21,7 +21,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let documents = args.docs.load()?;
-    let report = analysis::check(&documents::policies(&documents)?, &Advisories::built_in(), Timestamp::now());
+    let (policies, machines, now) =
+        (documents::policies(&documents)?, documents::machines(&documents)?, Timestamp::now());
+    let mut report = analysis::check(&policies, &Advisories::built_in(), now);
+    report.extend(machines.iter().map(|machine| analysis::check_machine(machine, &[], now)));
     args.output.print(&report, || lines(&report, &documents), !report.has_errors())
 }
 
@@ -43,8 +46,10 @@ fn lines(report: &Report, documents: &[Loaded]) -> Vec<String> {
 
     let mut summary = format!("Checked {}: {}.", counted(documents.len(), "document"), totals.join(", "));
     let proved = report.guarantees.iter().filter(|guarantee| guarantee.status == Proof::Proved).count();
-    let passed = report.tests.iter().filter(|test| test.passed).count();
-    let scores = [("Guarantees proved", proved, report.guarantees.len()), ("Tests passed", passed, report.tests.len())];
+    let runs = documents.iter().filter_map(|loaded| loaded.document.as_machine()).map(|machine| machine.tests.len());
+    let tests = report.tests.len() + runs.sum::<usize>();
+    let passed = tests - report.findings.iter().filter(|finding| finding.code == Code::FailingTest).count();
+    let scores = [("Guarantees proved", proved, report.guarantees.len()), ("Tests passed", passed, tests)];
     summary.extend(
         scores.iter().filter(|(.., all)| *all > 0).map(|(what, good, all)| format!(" {what}: {good} of {all}.")),
     );

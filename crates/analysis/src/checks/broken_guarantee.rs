@@ -100,5 +100,5 @@ fn explain(
     let part = Part::Guarantee(guarantee.source.id.clone());
     let finding = Finding::new(Code::BrokenGuarantee, &policy.source.key, part, "This guarantee is broken.", message);
     let related = decided.policy_id.map(|key| key.to_string()).into_iter().chain(decided.rule_id).collect();
-    Ok(Finding { related, example: Some(example), ..finding })
+    Ok(Finding { related, example: Some(example.into()), ..finding })
 }

@@ -26,7 +26,7 @@ pub fn check(policy: &CompiledPolicy, set: &[Arc<CompiledPolicy>], now: Timestam
             );
             let part = Part::Test(test.name.clone());
             let finding = Finding::new(Code::FailingTest, key, part, "This test fails.", message);
-            report.findings.push(Finding { example: Some(test.input.clone()), ..finding });
+            report.findings.push(Finding { example: Some(test.input.clone().into()), ..finding });
         }
         let (document, name) = (key.clone(), test.name.clone());
         report.tests.push(TestResult { document, index, name, expect: test.expect, got, passed });

@@ -45,7 +45,7 @@ pub fn check(study: &Study) -> Result<Option<Finding>, Unsettled> {
     let message = format!("They are {} by Otherwise. {place}", otherwise.outcome.participle());
     let finding = Finding::new(Code::Gap, &policy.source.key, Part::Otherwise, "Some requests match no rule.", message);
     let fixes = statements.and_then(|statements| fix(study, &statements)).into_iter().collect();
-    Ok(Some(Finding { example: Some(example), fixes, ..finding }))
+    Ok(Some(Finding { example: Some(example.into()), fixes, ..finding }))
 }
 
 /// As much of the gap around `cube` as one line of conditions can say.

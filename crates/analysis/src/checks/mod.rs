@@ -6,7 +6,7 @@ mod failing_test;
 mod field_conflict;
 mod gap;
 mod impossible_rule;
-mod not_proven;
+pub(crate) mod not_proven;
 mod overlap;
 mod overridden_rule;
 mod redundant_rule;

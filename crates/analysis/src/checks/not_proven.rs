@@ -14,7 +14,7 @@ const TITLE: &str = "This could not be checked.";
 /// How many rules of one policy get a finding of their own.
 const LISTED: usize = 20;
 
-fn finding(key: &Key, part: Part, question: &str) -> Finding {
+pub fn finding(key: &Key, part: Part, question: &str) -> Finding {
     Finding::new(Code::NotProven, key, part, TITLE, format!("The analysis could not settle {question}."))
 }
 

@@ -31,5 +31,5 @@ pub fn check(focus: &Focus) -> Result<Option<Finding>, Unsettled> {
         rules[taker].number,
     );
     let finding = study.finding(Code::Overlap, index, "Some of this rule's requests get another result.", message);
-    Ok(Some(Finding { related: study.ids(&takers), example: Some(example), ..finding }))
+    Ok(Some(Finding { related: study.ids(&takers), example: Some(example.into()), ..finding }))
 }

@@ -60,5 +60,5 @@ fn check_rule(panel: &Panel, ruling: &Ruling, rule: usize, winner: &Winner) -> R
     );
     let title = "Another policy always prevails over this rule.";
     let finding = Finding::new(Code::OverriddenRule, key, Part::Rule(rule.source.id.clone()), title, message);
-    Ok(Some(Finding { related: vec![other.key.to_string()], example: Some(example), ..finding }))
+    Ok(Some(Finding { related: vec![other.key.to_string()], example: Some(example.into()), ..finding }))
 }

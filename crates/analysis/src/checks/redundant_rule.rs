@@ -39,5 +39,5 @@ pub fn check(focus: &Focus, witness: &Cube) -> Result<Option<Finding>, Unsettled
     };
     let message = format!("Without it, its requests would get the same result, for example from {name}.");
     let finding = study.finding(Code::RedundantRule, *index, "This rule changes nothing.", message);
-    Ok(Some(Finding { related, example: Some(example), fixes: vec![study.removal(*index)], ..finding }))
+    Ok(Some(Finding { related, example: Some(example.into()), fixes: vec![study.removal(*index)], ..finding }))
 }

@@ -44,5 +44,5 @@ fn explain(focus: &Focus, cube: &Cube) -> Result<Finding, Unsettled> {
     let fixes =
         vec![Fix { label: format!("Move above rule {}", first.number), edit, safe: false }, study.removal(index)];
     let finding = study.finding(Code::ShadowedRule, index, TITLE, message);
-    Ok(Finding { related: study.ids(&takers), example: Some(example), fixes, ..finding })
+    Ok(Finding { related: study.ids(&takers), example: Some(example.into()), fixes, ..finding })
 }

@@ -1,23 +1,50 @@
 //! The checks of a machine, one to a file, and what two machines do differently.
+//!
+//! An event's data can replace or remove anything that earlier events left. So whether a transition can be taken never
+//! depends on the way to its state: the solver settles each one once ([`guards`]), and the rest is a search of a
+//! graph ([`graph`]).
 
+mod broken_guarantee;
+mod dead_end;
 mod diff;
 mod failing_test;
+mod graph;
+mod guards;
+mod impossible_transition;
 mod parts;
+mod refusable_timeout;
 mod unknown_action;
+mod unreachable_state;
 mod waits_forever;
 
 use jiff::Timestamp;
-use model::CompiledMachine;
+use model::{CompiledMachine, Part};
 
 pub use self::diff::{Divergence, MachineDiff, diff_machine};
+use self::graph::Graph;
 pub use self::parts::{Alteration, PartChange};
 use crate::Report;
+use crate::checks::not_proven;
 
 /// `actions` are the catalog's. With none, any action may be allowed.
 pub fn check_machine(machine: &CompiledMachine, actions: &[String], now: Timestamp) -> Report {
+    let solver = guards::solver([machine], now).ok();
+    let graph = solver.as_ref().map(|solver| Graph::new(machine, solver));
     let mut report = Report::default();
-    report.findings.extend(failing_test::check(machine, now));
-    report.findings.extend(waits_forever::check(machine));
-    report.findings.extend(unknown_action::check(machine, actions));
+    broken_guarantee::check(machine, graph.as_ref(), &mut report);
+    let findings = &mut report.findings;
+    if let Some(graph) = &graph {
+        findings.extend(impossible_transition::check(graph));
+        findings.extend(unreachable_state::check(graph));
+        findings.extend(dead_end::check(graph));
+        findings.extend(refusable_timeout::check(graph));
+    } else {
+        let part = Part::Key("transitions".into());
+        findings.push(not_proven::finding(&machine.source.key, part, "which transitions can be taken"));
+    }
+    findings.extend(failing_test::check(machine, now));
+    findings.extend(waits_forever::check(machine));
+    findings.extend(unknown_action::check(machine, actions));
+    findings.sort_by_key(|finding| finding.severity);
     report
 }

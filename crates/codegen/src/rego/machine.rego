@@ -13,16 +13,17 @@ _data := input.data if {
 	is_object(input.data)
 }
 
-_patch := {} if {
-	object.get(input, ["event", "data"], null) == null
-} else := input.event.data if {
-	is_object(input.event.data)
+default _patch := {}
+
+_patch := input.event.data if {
+	input.event.data != null
 }
 
 default merged := {}
 
 # JSON Merge Patch. A null inside an array is a value like any other.
 merged := json.remove(union, nulls) if {
+	is_object(_patch)
 	union := object.union(_data, _patch)
 	nulls := [path |
 		walk(union, [path, null])

@@ -8,7 +8,7 @@ use crate::{assert_same_runs, cases, node};
 const OPEN: &str = r#"
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
-import scxml from "scxml";
+import scxml from "@scion-scxml/scxml";
 async function open(file) {
   const model = await promisify(scxml.documentStringToModel)(null, readFileSync(file, "utf8"));
   const prepared = await promisify(model.prepare.bind(model))();

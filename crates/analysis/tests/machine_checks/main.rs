@@ -1,0 +1,11 @@
+//! The checks and the diff of machines.
+
+#![cfg(test)]
+
+mod checks;
+mod diff;
+mod random;
+
+use jiff::Timestamp;
+
+const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
