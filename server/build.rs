@@ -15,11 +15,12 @@ use flate2::{Compression, write::GzEncoder};
 const WASM: &str = "wasm32-unknown-unknown";
 /// Set it to leave the pages out, for linting and for quick work on the command line or the API.
 const SKIP: &str = "POLICY_CANVAS_SKIP_WEB";
-const WEB_SOURCES: [&str; 10] = [
+const WEB_SOURCES: [&str; 11] = [
     "app",
     "crates/analysis",
     "crates/api",
     "crates/codegen",
+    "crates/diagram",
     "crates/jobs",
     "crates/model",
     "crates/tables",

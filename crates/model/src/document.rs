@@ -72,6 +72,12 @@ pub enum Kind {
     Machine,
 }
 
+impl Kind {
+    pub fn name(self) -> &'static str {
+        ["policy", "machine"][self as usize]
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum DocumentError {
     #[error("the document is larger than the limit of 32 MiB")]

@@ -183,6 +183,14 @@ impl Machine {
         self.transitions.iter().map(|transition| transition.event.as_str()).filter(|event| !event.is_empty()).collect()
     }
 
+    /// The transitions that one event in one state may have to choose between, with `of` among them, in the order in
+    /// which they are tried.
+    pub fn rivals(&self, of: &Transition) -> Vec<&Transition> {
+        let meets = |other: &Transition| other.from == of.from || other.from == ANY || of.from == ANY;
+        let competes = |other: &&Transition| other.id == of.id || !of.event.is_empty() && other.event == of.event;
+        self.transitions.iter().filter(competes).filter(|other| meets(other)).collect()
+    }
+
     /// A transition's guard.
     pub fn condition(&self, part: &Part) -> Option<&Condition> {
         let Part::Transition(id) = part else { return None };

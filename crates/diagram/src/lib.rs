@@ -1,0 +1,17 @@
+//! Where a machine's boxes, arrows and labels go.
+//!
+//! Nothing here knows a browser. All lengths are whole pixels, and the same input always gives the same drawing.
+
+mod faces;
+mod geometry;
+mod lattice;
+mod route;
+mod scene;
+mod search;
+mod tidy;
+
+pub use faces::{Label, StateFace};
+pub use geometry::{PITCH, Point, Rect, Size};
+pub use route::{Link, Plan, Route};
+pub use scene::Scene;
+pub use tidy::tidy;
