@@ -6,6 +6,7 @@ mod batch;
 pub mod browser;
 mod canvas;
 pub mod components;
+mod diagram;
 mod editor;
 mod pages;
 pub mod shell;

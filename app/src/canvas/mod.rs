@@ -14,4 +14,4 @@ pub use condition_editor::ConditionEditor;
 pub use drag::{Cargo, Drag, DragLayer};
 pub use landing::{Target, add_condition};
 pub use palette::Palette;
-pub use values::{ManyInput, ScalarInput};
+pub use values::{ManyInput, ScalarInput, value_row};

@@ -9,7 +9,11 @@ use crate::components::Icon;
 const SHOWN: usize = 4;
 
 #[component]
-pub fn Palette(#[prop(into)] shelves: Signal<Vec<Shelf>>, children: Children) -> impl IntoView {
+pub fn Palette(
+    #[prop(into)] shelves: Signal<Vec<Shelf>>,
+    #[prop(default = "Drag a block onto a card, or select it and press Enter.")] hint: &'static str,
+    children: Children,
+) -> impl IntoView {
     let search = RwSignal::new(String::new());
     let pinned = move || {
         shelves.get().into_iter().filter(|shelf| shelf.pinned).map(|shelf| shelf_view(shelf, false)).collect_view()
@@ -33,7 +37,7 @@ pub fn Palette(#[prop(into)] shelves: Signal<Vec<Shelf>>, children: Children) ->
             <div class="pinned">{pinned}</div>
             <footer class="stack">
                 {children()}
-                <small>"Drag a block onto a card, or select it and press Enter."</small>
+                <small>{hint}</small>
             </footer>
         </aside>
     }

@@ -9,9 +9,12 @@ const KEYWORDS: [&str; 11] =
 const LINES_AT_ONCE: usize = 20;
 const LINE_HEIGHT: f64 = 20.0;
 
-/// A Rego module with line numbers, of any length.
+/// Generated code with line numbers, of any length.
 #[component]
-pub fn RegoCode(#[prop(into)] source: Signal<String>) -> impl IntoView {
+pub fn RegoCode(
+    #[prop(into)] source: Signal<String>,
+    #[prop(default = "Rego")] language: &'static str,
+) -> impl IntoView {
     let lines = Memo::new(move |_| source.read().lines().map(String::from).collect::<Vec<_>>());
     let starts = Memo::new(move |_| {
         Arc::new((0..lines.read().len()).step_by(LINES_AT_ONCE).map(|start| start.to_string()).collect::<Vec<_>>())
@@ -24,7 +27,7 @@ pub fn RegoCode(#[prop(into)] source: Signal<String>) -> impl IntoView {
         (move || lines.read().iter().enumerate().skip(start).take(LINES_AT_ONCE).map(line).collect_view()).into_any()
     };
     view! {
-        <div class="code card" role="region" aria-label="Generated Rego" tabindex="0">
+        <div class="code card" role="region" aria-label=format!("Generated {language}") tabindex="0">
             <Windowed keys=starts estimate=LINES_AT_ONCE as f64 * LINE_HEIGHT row=block />
         </div>
     }
@@ -46,7 +49,7 @@ fn token(text: &str) -> (&'static str, usize) {
     let until = |ends: &dyn Fn(char) -> bool| text.find(ends).unwrap_or(text.len());
     let in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     match &text[..until(&|letter| !in_word(letter))] {
-        _ if text.starts_with('#') => ("comment", text.len()),
+        _ if text.starts_with('#') || text.trim_start().starts_with("//") => ("comment", text.len()),
         _ if text.starts_with('"') => {
             let mut escaped = true;
             let end = text.find(|letter| {

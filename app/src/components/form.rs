@@ -26,6 +26,14 @@ impl<T: Clone + Send + Sync> Bound<T> {
         Self { get: Signal::derive(get), set: Callback::new(set) }
     }
 
+    pub fn get(self) -> T {
+        self.get.get()
+    }
+
+    pub fn set(self, value: T) {
+        self.set.run(value);
+    }
+
     /// The part of `whole` that `part` picks.
     pub fn part<W: Clone + Send + Sync + 'static>(whole: RwSignal<W>, part: fn(&mut W) -> &mut T) -> Self {
         Self::new(move || part(&mut whole.get()).clone(), move |value| *part(&mut whole.write()) = value)

@@ -39,7 +39,7 @@ pub fn Popover(
             _ = browser::find(&anchor).filter(|_| browser::focus_is_lost()).map(|anchor| anchor.focus());
         });
     });
-    for name in ["scroll", "resize", "input", "click"] {
+    for name in ["scroll", "wheel", "resize", "input", "click"] {
         browser::listen(name, move |_: web_sys::Event| request_animation_frame(follow));
     }
     browser::listen("pointerdown", move |event: web_sys::Event| {
@@ -48,6 +48,11 @@ pub fn Popover(
         }
     });
     browser::listen("keydown", move |event: KeyboardEvent| {
+        // Keys belong to a popover or a dialog that was opened from this one.
+        let (layer, own) = (browser::closest(&event, ".popover, dialog"), panel.get_untracked());
+        if layer.zip(own).is_some_and(|(layer, own)| !layer.contains(Some(&own))) {
+            return;
+        }
         let step = match event.key().as_str() {
             "Escape" => {
                 event.prevent_default();
@@ -70,7 +75,7 @@ pub fn Popover(
     }
 }
 
-/// Below the anchor, or above it where there is more room, and always inside the window.
+/// Below the anchor, or above it or else beside it where there is more room, and always inside the window.
 fn place(panel: &HtmlElement, anchor: &str) {
     const GAP: f64 = 6.0;
     let Some(anchor) = browser::find(anchor).map(|anchor| anchor.get_bounding_client_rect()) else { return };
@@ -78,8 +83,13 @@ fn place(panel: &HtmlElement, anchor: &str) {
     let above = anchor.top() - GAP - own.height();
     let below = anchor.bottom() + GAP;
     let top = if below + own.height() > height && above > 0.0 { above } else { below };
+    let (top, left) = match top + own.height() > height {
+        true if anchor.right() + GAP + own.width() < width => (anchor.top(), anchor.right() + GAP),
+        true => (anchor.top(), anchor.left() - GAP - own.width()),
+        false => (top, anchor.left()),
+    };
     let top = top.min(height - own.height() - GAP).max(GAP);
-    let left = anchor.left().min(width - own.width() - GAP).max(GAP);
+    let left = left.min(width - own.width() - GAP).max(GAP);
     _ = panel.set_attribute("style", &format!("top:{top}px;left:{left}px"));
 }
 

@@ -1,10 +1,10 @@
 //! Findings and problems, as cards and the checks panel show them.
 
-use analysis::{Finding, Fix, Severity};
+use analysis::{Code, Finding, Fix, Severity};
 use leptos::prelude::*;
 use model::{Part, Problem, sentence};
 
-use super::{Checks, Draft};
+use super::{Checks, Draft, machine};
 use crate::components::{Icon, toast};
 
 /// The CSS class and icon.
@@ -51,6 +51,9 @@ pub fn problem(problem: &Problem, place: Option<AnyView>) -> AnyView {
 pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
     let (draft, checks) = (expect_context::<Draft>(), expect_context::<Checks>());
     let (class, icon) = severity_look(finding.severity);
+    // Beside a form there is no room for it.
+    let way = finding.events().filter(|events| place.is_some() && !events.is_empty());
+    let way = way.map(|events| machine::counterexample(events, finding.code == Code::BrokenGuarantee));
     let fix = move |Fix { label, edit, safe }| {
         let done = format!("Done: {label}. Undo takes it back.");
         let apply = move |_| {
@@ -80,6 +83,7 @@ pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
                 <div class="row wrap fixes">{fixes}{example}</div>
             </div>
         </div>
+        {way}
     }
     .into_any()
 }

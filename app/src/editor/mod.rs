@@ -8,6 +8,8 @@ mod findings;
 mod follow;
 mod header;
 mod list_dialog;
+mod machine;
+mod naming;
 mod new_policy;
 mod panel;
 mod policy;
@@ -24,6 +26,7 @@ use self::autosave::Autosave;
 pub use self::checks::Checks;
 pub use self::draft::{Draft, Popup};
 pub use self::follow::follow;
+pub use self::machine::NewMachinePage;
 pub use self::new_policy::NewPolicyPage;
 use crate::canvas::{ConditionEditor, Drag, DragLayer};
 use crate::components::{Loaded, fresh, load};
@@ -65,7 +68,7 @@ fn editor(mut loaded: wire::Draft, catalog: Vec<CatalogField>, live: SetLive) ->
     Drag::provide();
     let canvas = match *draft.now() {
         Document::Policy(_) => policy::PolicyEditor().into_any(),
-        Document::Machine(_) => view! { <p>"The pages cannot draw a machine."</p> }.into_any(),
+        Document::Machine(_) => machine::MachineEditor().into_any(),
     };
     view! { {canvas} <ConditionEditor /> <workflow::Dialogs /> <DragLayer /> }.into_any()
 }

@@ -6,13 +6,11 @@ use leptos::prelude::*;
 use model::request::ACTION_NAME;
 use model::{Condition, Document, Field, Key, Policy, Rule, Test, sentence};
 use serde_json::Value;
-use wire::{CatalogField, DraftSource};
+use wire::CatalogField;
 
+use super::naming::{Naming, template_card};
 use crate::canvas::ManyInput;
-use crate::components::{
-    Bound, Failure, Form, Head, Icon, Loaded, OutcomeBadge, Sheet, Task, TaskButton, TextBox, Tick, load,
-};
-use crate::shell::{links, use_go};
+use crate::components::{Failure, Form, Head, Icon, Loaded, OutcomeBadge, Sheet, TaskButton, Tick, load};
 
 #[component]
 pub fn NewPolicyPage() -> impl IntoView {
@@ -28,20 +26,14 @@ pub fn NewPolicyPage() -> impl IntoView {
 fn start(catalog: Vec<CatalogField>, templates: Vec<Document>) -> AnyView {
     let action = catalog.into_iter().map(|entry| entry.field).find(|field| field.path == ACTION_NAME);
     let action = StoredValue::new(action.unwrap_or_else(|| Field::new(ACTION_NAME, model::FieldType::Text)));
-    let (task, go) = (Task::default(), use_go());
-    let (name, own_key) = (RwSignal::new(String::new()), RwSignal::new(None::<String>));
-    let derived = move || Key::from_name(&name.read()).map(|key| key.to_string()).unwrap_or_default();
-    let key = move || own_key.get().unwrap_or_else(derived);
+    let naming = Naming::new();
+    let Naming { name, task, .. } = naming;
     let (actions, everything) = (StoredValue::new(None::<Value>), RwSignal::new(false));
     let template = RwSignal::new(None::<Arc<Policy>>);
 
-    let create = move || {
-        let key = match key().trim().parse() {
-            Ok(key) => key,
-            Err(cause) => return task.fail(cause),
-        };
+    let build = move |key, name| {
         let mut policy = template.get().map_or_else(|| Policy::new(Key::clone(&key)), Arc::unwrap_or_clone);
-        (policy.key, policy.name) = (key, Some(name.read().trim().into()));
+        (policy.key, policy.name) = (key, Some(name));
         if template.read().is_none() {
             policy.rules = policy.fresh_rule_ids().take(1).map(|id| Arc::new(Rule { id, ..Rule::default() })).collect();
             policy.scope = match actions.get_value() {
@@ -53,8 +45,7 @@ fn start(catalog: Vec<CatalogField>, templates: Vec<Document>) -> AnyView {
                 _ => Condition::Blank,
             };
         }
-        let source = DraftSource::New(Box::new(Document::Policy(policy)));
-        task.run(api::create_draft(source), move |id| go.run(links::draft(id)));
+        Document::Policy(policy)
     };
     let choose = move |chosen: Option<Arc<Policy>>| {
         name.set(chosen.as_ref().map(|policy| policy.name().to_owned()).unwrap_or_default());
@@ -63,11 +54,7 @@ fn start(catalog: Vec<CatalogField>, templates: Vec<Document>) -> AnyView {
     let card = move |policy: Option<Arc<Policy>>| {
         let (own, face) = (policy.clone(), template_face(policy.as_deref()));
         let chosen = move || template.read().as_ref().map(|chosen| &chosen.key) == own.as_ref().map(|own| &own.key);
-        view! {
-            <button type="button" class="card template" aria-pressed=move || chosen().to_string() on:click=move |_| choose(policy.clone())>
-                {face}
-            </button>
-        }
+        template_card(Signal::derive(chosen), Callback::new(move |()| choose(policy.clone())), face)
     };
     let templates = templates.iter().filter_map(Document::as_policy).map(|policy| Some(Arc::new(policy.clone())));
     let scope = move || template.read().as_ref().map(|policy| sentence::condition(&policy.scope, &policy.fields));
@@ -75,14 +62,8 @@ fn start(catalog: Vec<CatalogField>, templates: Vec<Document>) -> AnyView {
     view! {
         <div class="new-policy">
             <section class="card" aria-label="The new policy">
-                <Form on_submit=create>
-                    <TextBox label="Name" value=name placeholder="VIP on first deposit" first=true />
-                    <TextBox
-                        label="Key"
-                        value=Bound::new(key, move |typed| own_key.set(Some(typed)))
-                        placeholder="promo/vip"
-                        hint="How programs and the log name it. It cannot be changed later."
-                    />
+                <Form on_submit=move || naming.create(build)>
+                    {naming.boxes("VIP on first deposit", "promo/vip")}
                     <div class="labelled" hidden=move || template.read().is_some()>
                         <h2>"Which actions does it apply to?"</h2>
                         <small>"It leaves all others to other policies. You can also drag them in on the canvas."</small>

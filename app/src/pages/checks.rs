@@ -88,6 +88,10 @@ fn finding(subject: Subject, finding: &Finding, blocking: bool) -> AnyView {
             view! { <button type="button" on:click=move |_| subject.viewing.show_rule(id.clone())>{text}</button> }
                 .into_any()
         }
+        Part::State(id) => {
+            let machine = subject.machine.get_value().latest();
+            format!("{kind} on {}", machine.as_ref().map_or(id.as_str(), |machine| machine.state_name(id))).into_any()
+        }
         Part::Otherwise => format!("{kind} on “Otherwise”").into_any(),
         _ => kind.into_any(),
     };

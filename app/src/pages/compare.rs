@@ -1,14 +1,14 @@
-//! Any two versions of a policy, shown as a review shows a change.
+//! Any two versions of a document, shown as a review shows a change.
 
 use leptos::prelude::*;
 use model::Key;
 use model::redline::Pair;
 use wire::{Comparison, DocumentPage, VersionInfo};
 
-use super::changes::{Edits, GuaranteeAlert, Impact, Subject, Viewing};
+use super::changes::{Edits, GuaranteeAlert, Impact, MachineChange, Subject, Viewing};
 use super::history::History;
 use crate::components::{Bound, Head, Icon, Loaded, Select, load};
-use crate::shell::{links, use_go};
+use crate::shell::{in_section, links, use_go};
 
 #[component]
 pub fn ComparePage(key: Key, before: u32, after: u32) -> impl IntoView {
@@ -23,8 +23,22 @@ pub fn ComparePage(key: Key, before: u32, after: u32) -> impl IntoView {
         let subject = Subject::new(documents, Viewing::default());
         let option = |version: &VersionInfo| (version.number, format!("v{}: {}", version.number, version.summary));
         let options: Vec<_> = page.history.iter().map(option).collect();
-        let sub = view! { <a class="link" href=links::policy(&page.info.key)>{page.info.name}</a> };
+        let sub = view! { <a class="link" href=links::document(page.info.kind, &page.info.key)>{page.info.name}</a> };
         let caption = format!("v{after} in place of v{before}, among the other policies that are live now");
+        let diff = comparison.diff;
+        let main = if subject.is_machine() {
+            in_section(links::MACHINES);
+            view! { <MachineChange subject diff=Some(diff) title="What goes differently" pending=false /> }.into_any()
+        } else {
+            view! {
+                <div class="summary stack">
+                    <GuaranteeAlert subject />
+                    <Impact subject diff title="What is decided differently" caption />
+                </div>
+                <Edits subject />
+            }
+            .into_any()
+        };
         view! {
             <Head title=format!("Compare v{before} with v{after}") sub=sub.into_any()>
                 <div class="versions row">
@@ -38,13 +52,7 @@ pub fn ComparePage(key: Key, before: u32, after: u32) -> impl IntoView {
                 </div>
             </Head>
             <div class="work reading">
-                <div class="main stack" tabindex="0">
-                    <div class="summary stack">
-                        <GuaranteeAlert subject />
-                        <Impact subject diff=comparison.diff title="What is decided differently" caption />
-                    </div>
-                    <Edits subject />
-                </div>
+                <div class="main stack" tabindex="0">{main}</div>
                 <aside class="panel" aria-label="History"><History versions=page.history /></aside>
             </div>
         }

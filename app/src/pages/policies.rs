@@ -1,7 +1,7 @@
-//! The list of policies.
+//! The list of policies, and that of machines.
 
 use leptos::prelude::*;
-use model::sentence;
+use model::{Kind, sentence};
 use wire::{ChangeInfo, DocumentInfo, Role};
 
 use super::status::{StatusBadge, change_link, change_title};
@@ -9,53 +9,79 @@ use crate::components::{Ago, Empty, Head, Icon, Loaded, SearchBox, Sheet, answer
 use crate::shell::{links, use_session};
 
 #[component]
-pub fn PoliciesPage() -> impl IntoView {
+pub fn DocumentsPage(kind: Kind) -> impl IntoView {
     let (documents, search) = (load(api::list_documents), RwSignal::new(String::new()));
     let author = use_session().has(Role::Author);
-    let list = move |documents: Vec<DocumentInfo>| match (documents.is_empty(), author) {
-        (false, _) => (move || table(&documents, &search.read())).into_any(),
-        (true, true) => {
-            let text = "Until one is published every request is rejected. Start from a template or a spreadsheet.";
-            view! { <Empty icon="shield" title="No policies yet" text><WaysToStart /></Empty> }.into_any()
-        }
-        (true, false) => {
-            let text = "Until one is published every request is rejected. An account with the author role builds them.";
-            view! { <Empty icon="shield" title="No policies yet" text /> }.into_any()
+    let (title, find, sub, icon, none, meanwhile, sources) = match kind {
+        Kind::Policy => (
+            "Policies",
+            "Search policies",
+            "Where several apply, the highest priority decides.",
+            "shield",
+            "No policies yet",
+            "Until one is published every request is rejected.",
+            "a spreadsheet",
+        ),
+        Kind::Machine => (
+            "Machines",
+            "Search machines",
+            "Each says which step may come next, so that none can be skipped.",
+            "state",
+            "No machines yet",
+            "A machine keeps a program to its steps, such as an approval before a refund.",
+            "an SCXML file",
+        ),
+    };
+    let list = move |mut documents: Vec<DocumentInfo>| {
+        documents.retain(|document| document.kind == kind);
+        match (documents.is_empty(), author) {
+            (false, _) => (move || table(kind, &documents, &search.read())).into_any(),
+            (true, true) => {
+                let text = format!("{meanwhile} Start from a template or {sources}.");
+                view! { <Empty icon title=none text>{ways_to_start(kind)}</Empty> }.into_any()
+            }
+            (true, false) => {
+                let text = format!("{meanwhile} An account with the author role builds them.");
+                view! { <Empty icon title=none text /> }.into_any()
+            }
         }
     };
     view! {
-        <Head title="Policies" sub="Where several apply, the highest priority decides.".into_any()>
-            <SearchBox label="Search policies" value=search />
-            {author.then(WaysToStart)}
+        <Head title sub=sub.into_any()>
+            <SearchBox label=find value=search />
+            {author.then(|| ways_to_start(kind))}
         </Head>
         <Sheet><Loaded from=documents children=list /></Sheet>
     }
 }
 
-#[component]
-fn WaysToStart() -> impl IntoView {
-    view! {
-        <a class="btn" href="/import"><Icon name="upload" />"Import"</a>
-        <a class="btn primary" href="/new"><Icon name="plus" />"New policy"</a>
+fn ways_to_start(kind: Kind) -> AnyView {
+    match kind {
+        Kind::Policy => view! {
+            <a class="btn" href="/import"><Icon name="upload" />"Import"</a>
+            <a class="btn primary" href="/new"><Icon name="plus" />"New policy"</a>
+        }
+        .into_any(),
+        Kind::Machine => view! { <a class="btn primary" href="/draw"><Icon name="plus" />"New machine"</a> }.into_any(),
     }
 }
 
-fn table(documents: &[DocumentInfo], search: &str) -> AnyView {
+fn table(kind: Kind, documents: &[DocumentInfo], search: &str) -> AnyView {
     let found = documents.iter().filter(|document| {
         answers_search(search, &[&document.name, document.key.as_str(), document.description.as_deref().unwrap_or("")])
     });
     let rows: Vec<_> = found.map(row).collect();
     if rows.is_empty() {
-        return view! { <Empty icon="search" title="No policy matches" text="Try fewer or other words." /> }.into_any();
+        return view! { <Empty icon="search" title=format!("No {} matches", kind.name()) text="Try fewer or other words." /> }.into_any();
     }
     view! {
         <table class="listing card">
             <thead>
                 <tr>
-                    <th>"Policy"</th>
+                    <th>{sentence::capitalised(kind.name())}</th>
                     <th>"Version"</th>
-                    <th class="figure">"Priority"</th>
-                    <th class="figure">"Rules"</th>
+                    <th class="figure" hidden=kind == Kind::Machine>"Priority"</th>
+                    <th class="figure">{counted(kind)}</th>
                     <th>"Open changes"</th>
                 </tr>
             </thead>
@@ -63,6 +89,10 @@ fn table(documents: &[DocumentInfo], search: &str) -> AnyView {
         </table>
     }
     .into_any()
+}
+
+fn counted(kind: Kind) -> &'static str {
+    if kind == Kind::Policy { "Rules" } else { "States" }
 }
 
 fn row(document: &DocumentInfo) -> AnyView {
@@ -73,12 +103,12 @@ fn row(document: &DocumentInfo) -> AnyView {
     view! {
         <tr>
             <td class="main">
-                <a class="title" href=links::policy(&document.key)>{document.name.clone()}</a>
+                <a class="title" href=links::document(document.kind, &document.key)>{document.name.clone()}</a>
                 <small class="clip">{document.description.clone().unwrap_or_else(|| document.key.to_string())}</small>
             </td>
             <td class="tight">{live_badge(document)}{published}</td>
-            <td class="figure" data-label="Priority">{document.priority}</td>
-            <td class="figure" data-label="Rules">{document.rules.map(sentence::count)}</td>
+            <td class="figure" data-label="Priority" hidden=document.kind == Kind::Machine>{document.priority}</td>
+            <td class="figure" data-label=counted(document.kind)>{document.rules.map(sentence::count)}</td>
             <td><div class="row wrap">{document.changes.iter().map(change).collect_view()}</div></td>
         </tr>
     }

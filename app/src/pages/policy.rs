@@ -1,16 +1,17 @@
-//! One policy: what is live, what is under way, and what was.
+//! One policy or machine: what is live, what is under way, and what was.
 
 use std::sync::Arc;
 
 use analysis::Report;
 use leptos::prelude::*;
 use model::redline::Pair;
-use model::{Document, FieldType, Key, Policy, sentence};
+use model::{Document, FieldType, Key, Kind, sentence};
 use wire::{ApiError, ChangeInfo, DocumentInfo, DocumentPage, DraftSource, Role};
 
 use super::changes::{Facet, GuaranteesTab, RegoTab, RulesTab, Subject, TestsTab, Viewing, VocabularyTab};
 use super::checks::Checks;
 use super::history::{History, UndoButton, use_drafting};
+use super::instances::LiveMachine;
 use super::policies::live_badge;
 use super::status::{StatusBadge, change_link, change_title};
 use crate::components::*;
@@ -27,14 +28,18 @@ pub fn PolicyPage(key: Key) -> impl IntoView {
         let (main, checks) = match &live {
             Some(document) => {
                 let subject = Subject::new(Pair::same(document), Viewing::default());
-                (facets(subject, &info), live_checks(subject, document.clone()))
+                let main = match subject.machine.get_value().after {
+                    Some(machine) => view! { <LiveMachine subject machine /> }.into_any(),
+                    None => facets(subject, &info),
+                };
+                (main, live_checks(subject, document.clone()))
             }
             None => (not_live(&info), ().into_any()),
         };
         let undo = history.first().cloned().filter(|_| may_undo.is_ok());
         let undo = undo.map(|version| view! { <UndoButton version on_undone=move || page.reload() /> }.into_any());
         view! {
-            {head(&info, live.as_ref().and_then(Document::as_policy), task)}
+            {head(&info, live.as_ref(), task)}
             <div class="work reading">
                 <div class="main stack" tabindex="0"><Failure task />{main}</div>
                 <aside class="panel" aria-label="Changes, history and checks">
@@ -48,7 +53,8 @@ pub fn PolicyPage(key: Key) -> impl IntoView {
     view! { <Loaded from=page children=draw /> }
 }
 
-fn head(info: &DocumentInfo, live: Option<&Policy>, task: Task) -> AnyView {
+fn head(info: &DocumentInfo, document: Option<&Document>, task: Task) -> AnyView {
+    let live = document.and_then(Document::as_policy);
     let instant = |text: &String| sentence::value(&text.as_str().into(), FieldType::Datetime);
     let facts = [
         Some(info.key.to_string()),
@@ -68,11 +74,11 @@ fn head(info: &DocumentInfo, live: Option<&Policy>, task: Task) -> AnyView {
                 view! { <a class="btn primary" href=links::draft(id)><Icon name="edit" />"Continue the draft"</a> }
                     .into_any()
             }
-            None => live
+            None => document
                 .map(|_| view! { <TaskButton task label="Edit" icon="edit" class="primary" on_press=edit /> })
                 .into_any(),
         };
-        let more = live.map(|_| {
+        let more = document.map(|_| {
             view! {
                 <Menu label="More actions">
                     {draft.map(|_| view! { <MenuItem icon="plus" label="Start another draft" on_choose=edit /> })}
@@ -115,15 +121,20 @@ fn facets(subject: Subject, info: &DocumentInfo) -> AnyView {
 }
 
 fn not_live(info: &DocumentInfo) -> AnyView {
+    let idle = if info.kind == Kind::Policy { "It decides nothing" } else { "No instance can start" };
     let (title, text) = match info.latest {
-        Some(_) => ("This policy is retired", "It decides nothing. An author can restore any version as a draft."),
-        None => ("Not live yet", "It decides nothing until a draft has been approved and published."),
+        Some(_) => (
+            format!("This {} is retired", info.kind.name()),
+            format!("{idle}. An author can restore any version as a draft."),
+        ),
+        None => ("Not live yet".into(), format!("{idle} until a draft has been approved and published.")),
     };
     view! { <Empty icon="history" title text /> }.into_any()
 }
 
 /// Runs the checks in this browser, so that "Proved" is said of the live set as it is now.
 fn live_checks(subject: Subject, document: Document) -> AnyView {
+    let caption = if document.kind() == Kind::Policy { "Among all live policies" } else { "Over every possible path" };
     let (worker, document) = (Worker::default(), Arc::new(document));
     let report = load(move || {
         let document = document.clone();
@@ -138,7 +149,7 @@ fn live_checks(subject: Subject, document: Document) -> AnyView {
     });
     let draw = move |report: Option<Report>| {
         subject.report.set(report.clone());
-        report.map(|report| view! { <Checks subject report blocking=Vec::new() caption="Among all live policies" /> })
+        report.map(|report| view! { <Checks subject report blocking=Vec::new() caption /> })
     };
     view! { <Loaded from=report children=draw /> }.into_any()
 }

@@ -1,10 +1,27 @@
 //! The address of each page that has a parameter. `routes` reads them back.
 
-use model::Key;
-use wire::ChangeId;
+use model::{Key, Kind};
+use wire::{ChangeId, InstanceId};
+
+pub const MACHINES: &str = "/machines";
 
 pub fn policy(key: &Key) -> String {
     format!("/policies/{key}")
+}
+
+pub fn machine(key: &Key) -> String {
+    format!("{MACHINES}/{key}")
+}
+
+pub fn document(kind: Kind, key: &Key) -> String {
+    match kind {
+        Kind::Policy => policy(key),
+        Kind::Machine => machine(key),
+    }
+}
+
+pub fn instance(id: &InstanceId) -> String {
+    format!("/instances/{id}")
 }
 
 pub fn draft(id: ChangeId) -> String {

@@ -12,6 +12,7 @@ use leptos_router::components::Router;
 use leptos_router::hooks::{use_location, use_navigate};
 
 pub use self::session::{SignedIn, use_session};
+pub use self::top_bar::in_section;
 use crate::browser;
 use crate::components::{Dialog, Loaded, Notices, load};
 

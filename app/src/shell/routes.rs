@@ -7,8 +7,9 @@ use leptos_router::components::{FlatRoutes, Redirect, Route};
 use leptos_router::hooks::use_params_map;
 use leptos_router::params::ParamsMap;
 use leptos_router::{NavigateOptions, path};
+use model::Kind;
 
-use crate::editor::{EditorPage, NewPolicyPage};
+use crate::editor::{EditorPage, NewMachinePage, NewPolicyPage};
 use crate::pages::*;
 use crate::transfer::ImportPage;
 
@@ -16,8 +17,13 @@ use crate::transfer::ImportPage;
 pub fn Pages() -> impl IntoView {
     view! {
         <FlatRoutes fallback=NotFound>
-            <Route path=path!("/") view=page(|_| Some(PoliciesPage().into_any())) />
+            <Route path=path!("/") view=page(|_| Some(view! { <DocumentsPage kind=Kind::Policy /> }.into_any())) />
             <Route path=path!("/policies/*key") view=page(policy) />
+            <Route path=path!("/machines") view=page(|_| Some(view! { <DocumentsPage kind=Kind::Machine /> }.into_any())) />
+            <Route path=path!("/machines/*key") view=page(policy) />
+            <Route path=path!("/draw") view=page(|_| Some(NewMachinePage().into_any())) />
+            <Route path=path!("/instances/:id") view=page(instance) />
+            <Route path=path!("/inbox") view=page(|_| Some(InboxPage().into_any())) />
             <Route path=path!("/compare/:before/:after/*key") view=page(comparison) />
             <Route path=path!("/reviews") view=page(|_| Some(QueuePage().into_any())) />
             <Route path=path!("/reviews/:id") view=page(review) />
@@ -52,6 +58,10 @@ fn param<T: FromStr>(params: &ParamsMap, name: &str) -> Option<T> {
 
 fn policy(at: &ParamsMap) -> Option<AnyView> {
     param(at, "key").map(|key| view! { <PolicyPage key /> }.into_any())
+}
+
+fn instance(at: &ParamsMap) -> Option<AnyView> {
+    param(at, "id").map(|id| view! { <InstancePage id /> }.into_any())
 }
 
 fn review(at: &ParamsMap) -> Option<AnyView> {

@@ -4,15 +4,17 @@ use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 use wire::Role;
 
-use super::{theme, use_session};
+use super::{links, theme, use_session};
 use crate::browser;
 use crate::components::{Avatar, Failure, FormDialog, Icon, MenuItem, NewPassword, Popover, Task, TextBox, toast};
 
 /// Each section's name, its address, and how the addresses of its other pages start.
-const SECTIONS: [(&str, &str, &[&str]); 7] = [
+const SECTIONS: [(&str, &str, &[&str]); 9] = [
     ("Policies", "/", &["/policies", "/compare", "/drafts", "/new", "/import"]),
+    ("Machines", links::MACHINES, &[links::MACHINES, "/draw", "/instances"]),
     ("Reviews", REVIEWS, &[REVIEWS]),
     ("Decisions", "/decisions", &[]),
+    ("Inbox", "/inbox", &[]),
     ("Catalog", "/catalog", &[]),
     ("Advisories", "/advisories", &[]),
     ("Audit", "/audit", &[]),
@@ -20,6 +22,16 @@ const SECTIONS: [(&str, &str, &[&str]); 7] = [
 ];
 const REVIEWS: &str = "/reviews";
 const ADMIN: &str = "/admin";
+
+thread_local! {
+    /// A page's address, and that of the section which it says it is in.
+    static CLAIM: ArcRwSignal<(String, &'static str)> = ArcRwSignal::default();
+}
+
+/// For a page whose address does not tell its section, such as the draft of a machine.
+pub fn in_section(section: &'static str) {
+    CLAIM.with(|claim| claim.set((use_location().pathname.get_untracked(), section)));
+}
 
 #[component]
 pub fn TopBar() -> impl IntoView {
@@ -29,7 +41,10 @@ pub fn TopBar() -> impl IntoView {
         Some(view! { <span class="count accent">{count}<span class="unseen">" waiting for you"</span></span> })
     };
     let link = move |(name, href, inside): (&'static str, &'static str, &'static [&'static str])| {
-        let here = move || path.with(|path| path == href || inside.iter().any(|start| path.starts_with(start)));
+        let here = move || match (path.get(), CLAIM.with(|claim| claim.get())) {
+            (path, (claimed, section)) if path == claimed => section == href,
+            (path, _) => path == href || inside.iter().any(|start| path.starts_with(start)),
+        };
         view! {
             <a
                 href=href

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use analysis::{Advisories, Report};
 use jiff::Timestamp;
-use model::{Clock, CompiledPolicy, Decision, Document, Policy, Problem, Request};
+use model::{Clock, CompiledMachine, CompiledPolicy, Decision, Document, Machine, Policy, Problem, Request};
 use serde::{Deserialize, Serialize};
 
 use crate::{Desk, Job};
@@ -15,6 +15,8 @@ pub(crate) struct Bench {
     advisories: Option<Advisories>,
     /// The finished part of the draft.
     pub policy: Option<Arc<CompiledPolicy>>,
+    machine: Option<CompiledMachine>,
+    actions: Vec<String>,
 }
 
 impl Bench {
@@ -47,6 +49,19 @@ impl Job for SetLive {
     }
 }
 
+/// The catalog's actions, which a machine's states should keep to.
+#[derive(Serialize, Deserialize)]
+pub struct SetActions(pub Vec<String>);
+
+impl Job for SetActions {
+    const NAME: &str = "set-actions";
+    type Reply = ();
+
+    fn run(self, desk: &mut Desk) {
+        desk.draft.actions = self.0;
+    }
+}
+
 /// Replies with what keeps the draft from being valid.
 #[derive(Serialize, Deserialize)]
 pub struct SetDraft(pub Arc<Document>);
@@ -57,8 +72,9 @@ impl Job for SetDraft {
 
     fn run(self, desk: &mut Desk) -> Vec<Problem> {
         let (policy, problems) = self.0.as_policy().map(Policy::compile_draft).unwrap_or_default();
-        desk.draft.policy = policy.map(Arc::new);
-        problems
+        let (machine, more) = self.0.as_machine().map(Machine::compile_draft).unwrap_or_default();
+        (desk.draft.policy, desk.draft.machine) = (policy.map(Arc::new), machine);
+        [problems, more].concat()
     }
 }
 
@@ -80,9 +96,13 @@ impl Job for Check {
 
     fn run(self, desk: &mut Desk) -> Self::Reply {
         const KEPT: usize = 200;
-        let Bench { live, advisories, policy } = &desk.draft;
-        let policy = policy.as_ref()?;
-        let mut report = analysis::check_change(live, &policy.source.key, Some(policy), advisories.as_ref()?, self.0);
+        let Bench { live, advisories, policy, machine, actions } = &desk.draft;
+        let mut report = match (policy, machine) {
+            (Some(draft), _) => {
+                analysis::check_change(live, &draft.source.key, Some(draft), advisories.as_ref()?, self.0)
+            }
+            (None, machine) => analysis::check_machine(machine.as_ref()?, actions, self.0),
+        };
         let (findings, blockers, mut seen) = (report.findings.len(), report.blockers().count(), [0; 3]);
         report.findings.retain(|finding| {
             seen[finding.severity as usize] += 1;

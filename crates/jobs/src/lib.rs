@@ -2,6 +2,7 @@
 
 mod draft;
 mod files;
+mod machine;
 mod rego;
 
 use serde::Serialize;
@@ -9,6 +10,7 @@ use serde::de::{DeserializeOwned, Error};
 
 pub use self::draft::*;
 pub use self::files::*;
+pub use self::machine::*;
 pub use self::rego::*;
 
 /// What one worker remembers between jobs.
@@ -40,11 +42,14 @@ macro_rules! jobs {
 
 jobs!(
     SetLive,
+    SetActions,
     SetDraft,
     Check,
     Try,
     Rego,
     CompareRego,
+    Generate,
+    ReadMachine,
     SetFile,
     PreviewImport,
     Export,

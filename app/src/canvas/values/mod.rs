@@ -1,6 +1,7 @@
 //! A fitting editor for the value of each operator. Each reports `None` while it holds nothing usable.
 
 mod many;
+mod row;
 mod scalar;
 mod window;
 
@@ -9,6 +10,7 @@ use model::{Field, Op, Operand};
 use serde_json::Value;
 
 pub use self::many::ManyInput;
+pub use self::row::value_row;
 pub use self::scalar::ScalarInput;
 use self::window::WindowInput;
 use crate::components::{Tab, Tabs};

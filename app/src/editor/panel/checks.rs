@@ -1,9 +1,11 @@
 //! Everything that the checks found, gravest first.
 
 use leptos::prelude::*;
-use model::{Part, Policy, sentence};
+use model::machine::sentence as words;
+use model::{Document, Part, sentence};
 
 use crate::components::Icon;
+use crate::editor::machine::Drawing;
 use crate::editor::policy::{ProofBadge, add_guarantee};
 use crate::editor::{Checks, Draft, findings};
 
@@ -14,7 +16,7 @@ const LISTED: usize = 50;
 pub fn Findings() -> impl IntoView {
     let (draft, checks) = (expect_context::<Draft>(), expect_context::<Checks>());
     let place = move |part: &Part| {
-        let name = draft.now().as_policy().map(|policy| part_name(policy, part));
+        let name = part_name(&draft.now(), part);
         let part = part.clone();
         view! { <button type="button" class="link place" on:click=move |_| draft.show(&part)>{name}</button> }
             .into_any()
@@ -35,6 +37,10 @@ pub fn Findings() -> impl IntoView {
         let more = (total > listed.len()).then(|| format!("And {} more.", sentence::count(total - listed.len())));
         view! { {listed}<small>{more}</small> }
     };
+    let able = match *draft.now() {
+        Document::Policy(_) => "Every rule can decide",
+        Document::Machine(_) => "Every state can be reached, none is a dead end",
+    };
     let clean = move || {
         !checks.busy.get() && checks.problems.read().is_empty() && checks.report(|report| report.findings.is_empty())
     };
@@ -45,20 +51,28 @@ pub fn Findings() -> impl IntoView {
                 <small class="end row" hidden=move || !checks.busy.get()><span class="spinner"></span>"Checking"</small>
             </div>
             <p class="note ok item" hidden=move || !clean()>
-                <Icon name="approve" class="good" />"Nothing found. Every rule can decide, and every test passes."
+                <Icon name="approve" class="good" />"Nothing found. "{able}", and every test passes."
             </p>
             {list}
         </section>
     }
 }
 
-fn part_name(policy: &Policy, part: &Part) -> String {
+fn part_name(document: &Document, part: &Part) -> String {
+    let (policy, machine) = (document.as_policy(), document.as_machine());
     match part {
+        Part::State(id) => machine.map_or(id.as_str(), |machine| machine.state_name(id)).into(),
+        Part::Transition(id) => {
+            machine.and_then(|machine| Some(words::arrow(machine.transition(id)?, machine))).unwrap_or_default()
+        }
         Part::Scope => "Applies when".into(),
-        Part::Rule(id) => policy.rule_index(id).map_or_else(String::new, |index| {
-            let name = policy.rules[index].name.as_ref().map(|name| format!(" · {name}"));
-            format!("Rule {}{}", index + 1, name.unwrap_or_default())
-        }),
+        Part::Rule(id) => policy.and_then(|policy| Some((policy, policy.rule_index(id)?))).map_or_else(
+            String::new,
+            |(policy, index)| {
+                let name = policy.rules[index].name.as_ref().map(|name| format!(" · {name}"));
+                format!("Rule {}{}", index + 1, name.unwrap_or_default())
+            },
+        ),
         Part::Guarantee(_) => "Guarantee".into(),
         other => sentence::capitalised(&other.to_string()),
     }
@@ -67,24 +81,34 @@ fn part_name(policy: &Policy, part: &Part) -> String {
 #[component]
 pub fn GuaranteeSummary() -> impl IntoView {
     let draft = expect_context::<Draft>();
+    let drawing = use_context::<Drawing>();
     let named = Memo::new(move |_| {
-        draft.policy(|policy| {
-            let name =
-                |one: &model::Guarantee| one.name.clone().unwrap_or_else(|| sentence::guarantee(one, &policy.fields));
-            policy.guarantees.iter().map(|one| (one.id.clone(), name(one))).collect::<Vec<_>>()
-        })
+        let named = |id: &String, name: &Option<String>, said| (id.clone(), name.clone().unwrap_or(said));
+        match &*draft.document.get() {
+            Document::Policy(policy) => {
+                let each = policy.guarantees.iter();
+                each.map(|one| named(&one.id, &one.name, sentence::guarantee(one, &policy.fields))).collect::<Vec<_>>()
+            }
+            Document::Machine(machine) => {
+                machine.guarantees.iter().map(|one| named(&one.id, &one.name, words::guarantee(one, machine))).collect()
+            }
+        }
     });
+    let add = move |_| drawing.map_or_else(|| add_guarantee(draft), Drawing::add_guarantee);
     let line = move |(id, name): (String, String)| {
         let part = Part::Guarantee(id.clone());
         view! {
             <div class="item">
-                <button type="button" class="plain-button" on:click=move |_| draft.show(&part)>{name}</button>
+                <button type="button" class="plain-button" data-part=part.to_string() on:click=move |_| draft.show(&part)>
+                    {name}
+                </button>
                 <span class="end proof"><ProofBadge id /></span>
             </div>
         }
     };
     let about = move || match named.read().is_empty() {
         true => "Say what must never happen, and have it proved.",
+        false if drawing.is_some() => "Checked against every possible path.",
         false => "Checked against every possible request.",
     };
     view! {
@@ -92,7 +116,7 @@ pub fn GuaranteeSummary() -> impl IntoView {
             <div>
                 <div class="row">
                     <h2>"Guarantees"</h2>
-                    <button type="button" class="link end" on:click=move |_| add_guarantee(draft)>"Add"</button>
+                    <button type="button" class="link end" on:click=add>"Add"</button>
                 </div>
                 <small>{about}</small>
             </div>

@@ -2,13 +2,15 @@
 
 mod checks;
 mod data;
+mod test_row;
 mod tests;
 mod try_it;
 
-use analysis::Severity;
+use analysis::{Code, Severity};
 use leptos::prelude::*;
 
-use super::{Checks, Draft};
+pub use self::test_row::{TestRow, Verdict};
+use super::{Checks, Draft, machine};
 use crate::components::{Tab, Tabs};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,12 +32,20 @@ pub fn Panel(tab: RwSignal<PanelTab>) -> impl IntoView {
         }
         blockers => count("error", blockers),
     };
-    let tests = move || match tests::failing(draft, checks) {
-        0 => count("", draft.policy(|policy| policy.tests.len())),
-        failing => count("error", failing),
+    let drawing = use_context::<machine::Drawing>();
+    let tests = move || {
+        let (all, failing) = match drawing {
+            None => (draft.policy(|policy| policy.tests.len()), tests::failing(draft, checks)),
+            Some(drawing) => {
+                (drawing.machine.read().tests.len(), checks.findings(|found| found.code == Code::FailingTest).len())
+            }
+        };
+        count("error", failing).or_else(|| count("", all))
     };
     let current = Memo::new(move |_| tab.get());
     let body = move || match current.get() {
+        PanelTab::Try if drawing.is_some() => machine::TryIt().into_any(),
+        PanelTab::Tests if drawing.is_some() => machine::Tests().into_any(),
         PanelTab::Try => view! { <try_it::TryIt /><checks::GuaranteeSummary /> }.into_any(),
         PanelTab::Checks => view! { <checks::Findings /><checks::GuaranteeSummary /> }.into_any(),
         PanelTab::Tests => view! { <tests::Tests /> }.into_any(),

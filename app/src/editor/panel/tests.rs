@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use model::{Edit, Part, TestCase, sentence};
 use wire::ApiError;
 
+use super::{TestRow, Verdict};
 use crate::components::{Failure, Icon, Task, TaskButton, Windowed, toast};
 use crate::editor::{Checks, Draft};
 
@@ -54,42 +55,17 @@ fn test_row(draft: Draft, checks: Checks, index: usize) -> AnyView {
         change(&mut test);
         draft.apply_in(Edit::ReplaceTest { index, test }, burst);
     };
-    let rename = move |event| change(&|test| test.name = event_target_value(&event), Some(format!("test {index}")));
-    let verdict = move || {
-        let expect = test.read().as_ref()?.expect;
-        let (class, icon, said) = match got.get() {
-            None => ("muted", "history", format!("Must be {}", expect.participle())),
-            Some(got) if got == expect => ("good", "approve", format!("Passes: it is {}", got.participle())),
-            Some(got) => {
-                ("bad", "error", format!("Fails: must be {}, but is {}", expect.participle(), got.participle()))
-            }
-        };
-        let accept = got.get().filter(|got| *got != expect).map(|got| {
-            let accept = move |_| change(&|test| test.expect = got, None);
-            view! { <button type="button" class="link" on:click=accept>"Expect that instead"</button> }
-        });
-        Some(
-            view! { <small class="row wrap verdict"><Icon name=icon class=class /><span class=class>{said}</span>{accept}</small> },
-        )
-    };
-    let name = move || test.read().as_ref().map(|test| test.name.clone()).unwrap_or_default();
-    let action = move |icon, verb: &'static str, act: Callback<()>| {
-        view! {
-            <button type="button" class="btn quiet small" title=verb aria-label=move || format!("{verb} “{}”", name()) on:click=move |_| act.run(())>
-                <Icon name=icon />
-            </button>
+    let rename = move |name: String| change(&|test| test.name.clone_from(&name), Some(format!("test {index}")));
+    let verdict = Signal::derive(move || {
+        let Some(expect) = test.read().as_ref().map(|test| test.expect) else { return Verdict::Open(String::new()) };
+        match got.get() {
+            None => Verdict::Open(format!("Must be {}", expect.participle())),
+            Some(got) if got == expect => Verdict::Passes(format!("it is {}", got.participle())),
+            Some(got) => Verdict::Fails(format!("must be {}, but is {}", expect.participle(), got.participle())),
         }
-    };
-    let load = move |()| _ = test.get_untracked().map(|test| checks.load_example(test.input.clone()));
-    view! {
-        <div class="test">
-            <div class="row">
-                <input class="name grow" aria-label=format!("Name of test {}", index + 1) title=name prop:value=name on:input=rename />
-                {action("play", "Try", Callback::new(load))}
-                {action("trash", "Delete", Callback::new(move |()| draft.apply(Edit::RemoveTest(index))))}
-            </div>
-            {verdict}
-        </div>
-    }
-    .into_any()
+    });
+    let accept = move || _ = got.get().map(|got| change(&|test| test.expect = got, None));
+    let name = Signal::derive(move || test.read().as_ref().map(|test| test.name.clone()).unwrap_or_default());
+    let load = move || _ = test.get_untracked().map(|test| checks.load_example(test.input.clone()));
+    view! { <TestRow index name verdict on_rename=Callback::new(rename) on_accept=accept on_try=load /> }.into_any()
 }

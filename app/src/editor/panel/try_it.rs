@@ -4,12 +4,9 @@ use jiff::Timestamp;
 use jobs::Tried;
 use leptos::prelude::*;
 use model::request::ACTION_NAME;
-use model::{
-    Decision, Edit, Field, FieldType, NOW, Outcome, Policy, Reason, Request, TestCase, request, sentence, typed,
-};
-use serde_json::Value;
+use model::{Decision, Edit, Field, NOW, Outcome, Policy, Reason, Request, TestCase, request, sentence};
 
-use crate::canvas::ScalarInput;
+use crate::canvas::value_row;
 use crate::components::{Icon, OutcomeBadge, fresh, toast};
 use crate::editor::{Checks, Draft};
 
@@ -49,16 +46,7 @@ pub fn TryIt() -> impl IntoView {
             request::set(&mut next, &path, value);
             draft.trying.set(Some(next));
         });
-        let label = field.label().to_owned();
-        let input = match field.kind {
-            FieldType::List => list_input(label.clone(), initial, on_change),
-            _ => {
-                let nothing = if field.path == NOW { "Now" } else { "Not given" };
-                let field = Field { suggestions: untrack(|| draft.offered_values(&field)), ..field };
-                view! { <ScalarInput field label=label.clone() initial on_change nothing keep_wrong=true /> }.into_any()
-            }
-        };
-        view! { <div class="field"><span class="clip" title=label.clone()>{label.clone()}</span>{input}</div> }
+        value_row(Field { suggestions: untrack(|| draft.offered_values(&field)), ..field }, initial, on_change)
     };
     let key = |field: &Field| serde_json::to_string(field).unwrap_or_default();
     let form = move |_| view! { <For each=move || fields.get() key=key children=row /> }.into_any();
@@ -85,29 +73,6 @@ pub fn TryIt() -> impl IntoView {
         </section>
         <section aria-label="Result" aria-live="polite"><h2>"Result"</h2>{result}</section>
     }
-}
-
-/// A list that is not given differs from an empty one, so there is a tick for that.
-fn list_input(label: String, initial: Option<Value>, on_change: Callback<Option<Value>>) -> AnyView {
-    let items =
-        initial.as_ref().and_then(Value::as_array).map(|items| items.iter().map(typed::text).collect::<Vec<_>>());
-    let (empty, text) =
-        (RwSignal::new(items.as_ref().is_some_and(Vec::is_empty)), items.unwrap_or_default().join("\n"));
-    let text = RwSignal::new(text);
-    let value = move || {
-        let items = typed::lines(&text.read(), FieldType::List).unwrap_or_default();
-        (!items.is_empty() || empty.get()).then_some(Value::Array(items))
-    };
-    Effect::watch(value, move |value, _, _| on_change.run(value.clone()), false);
-    view! {
-        <div class="scalar">
-            <textarea class="input" rows="2" placeholder="One on each line" aria-label=label bind:value=text></textarea>
-            <label class="row" hidden=move || !text.read().is_empty()>
-                <input type="checkbox" bind:checked=empty /><small>"Given, but empty"</small>
-            </label>
-        </div>
-    }
-    .into_any()
 }
 
 fn result(draft: Draft, checks: Checks, Tried { own, overall }: Tried) -> AnyView {

@@ -32,14 +32,18 @@ pub fn about(text: Pair<String>) -> AnyView {
     text.as_ref().latest().is_some().then(|| view! { <p class="about muted">{words(text)}</p> }).into_any()
 }
 
+/// A badge's CSS class and words.
+pub fn mark_words(mark: Mark) -> Option<(&'static str, &'static str)> {
+    match mark {
+        Mark::Same => None,
+        Mark::Edited => Some(("accent", "Edited")),
+        Mark::Added => Some(("accent", "Added")),
+        Mark::Removed => Some(("error", "Removed")),
+    }
+}
+
 pub fn mark_badge(mark: Mark) -> AnyView {
-    let (class, text) = match mark {
-        Mark::Same => return ().into_any(),
-        Mark::Edited => ("badge accent", "Edited"),
-        Mark::Added => ("badge accent", "Added"),
-        Mark::Removed => ("badge error", "Removed"),
-    };
-    view! { <span class=class>{text}</span> }.into_any()
+    mark_words(mark).map(|(class, text)| view! { <span class=format!("badge {class}")>{text}</span> }).into_any()
 }
 
 /// The blocks of a card's condition: `lead` before the first, and "and" before each other.

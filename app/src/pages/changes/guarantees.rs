@@ -2,7 +2,7 @@
 
 use analysis::Proof;
 use leptos::prelude::*;
-use model::redline::{GuaranteeChange, Mark, Pair};
+use model::redline::{GuaranteeChange, Mark};
 use model::{Condition, Guarantee, sentence};
 
 use super::{Subject, blocks, cards};
@@ -12,24 +12,31 @@ use crate::components::{Empty, Icon};
 #[component]
 pub fn GuaranteeAlert(subject: Subject) -> impl IntoView {
     let redline = subject.redline();
-    let weakened: Vec<_> = redline.guarantees.iter().filter(|change| change.may_weaken()).collect();
-    let removed = weakened.iter().filter(|change| change.guarantee.after.is_none()).count();
-    let said =
-        [(removed, "removed"), (weakened.len() - removed, "changed")].into_iter().filter(|(count, _)| *count > 0);
+    let changes = redline.guarantees.iter().filter(|change| change.may_weaken());
+    let marks: Vec<_> = changes.clone().map(|change| change.guarantee.mark()).collect();
+    let cards = changes.map(|change| card(subject, change)).collect_view();
+    weakened(&marks, "Guarantees also bind every later change, to any policy.", cards.into_any())
+}
+
+/// Around the `cards` of guarantees that have these `marks`, if there are any.
+pub fn weakened(marks: &[Mark], caption: &'static str, cards: AnyView) -> AnyView {
+    let removed = marks.iter().filter(|mark| **mark == Mark::Removed).count();
+    let said = [(removed, "removed"), (marks.len() - removed, "changed")].into_iter().filter(|(count, _)| *count > 0);
     let said: Vec<_> = said.map(|(count, verb)| format!("{} {verb}", sentence::counted(count, "guarantee"))).collect();
-    let cards = weakened.into_iter().map(|change| card(subject, change)).collect_view();
-    (!said.is_empty()).then(|| {
-        view! {
-            <section class="card weakened stack">
-                <header class="row wrap">
-                    <Icon name="shield" class="bad" />
-                    <h2>{sentence::series(&said, "and")}</h2>
-                    <small class="end">"Guarantees also bind every later change, to any policy."</small>
-                </header>
-                {cards}
-            </section>
-        }
-    })
+    (!said.is_empty())
+        .then(|| {
+            view! {
+                <section class="card weakened stack">
+                    <header class="row wrap">
+                        <Icon name="shield" class="bad" />
+                        <h2>{sentence::series(&said, "and")}</h2>
+                        <small class="end">{caption}</small>
+                    </header>
+                    {cards}
+                </section>
+            }
+        })
+        .into_any()
 }
 
 #[component]

@@ -10,7 +10,7 @@ use crate::components::{Icon, OutcomeBadge};
 #[component]
 pub fn Impact(subject: Subject, diff: Diff, title: &'static str, caption: String) -> impl IntoView {
     let proved = |text| ("ok", "shield", text, "Proved.");
-    let (class, icon, text, verdict) = match (diff.equivalent, diff.changes.is_empty()) {
+    let (class, icon, text, proof) = match (diff.equivalent, diff.changes.is_empty()) {
         (Some(true), _) => proved("No decision changes. Every possible request is decided as before."),
         (_, false) if diff.complete => proved("Every other possible request is decided as before."),
         (_, false) => ("ask", "warn", "Other requests may be decided differently too.", "This list may be incomplete."),
@@ -23,9 +23,13 @@ pub fn Impact(subject: Subject, diff: Diff, title: &'static str, caption: String
         <section class="card impact">
             <header class="row wrap"><h2>{title}</h2><small class="end">{caption}</small></header>
             {rows}
-            <footer class=format!("item {class}")><Icon name=icon /><p>{text}" "<b>{verdict}</b></p></footer>
+            {verdict(class, icon, text, proof)}
         </section>
     }
+}
+
+pub fn verdict(class: &'static str, icon: &'static str, text: &'static str, proof: &'static str) -> AnyView {
+    view! { <footer class=format!("item {class}")><Icon name=icon /><p>{text}" "<b>{proof}</b></p></footer> }.into_any()
 }
 
 fn row(change: &Change, before: Option<&Policy>, after: Option<&Policy>) -> AnyView {

@@ -5,6 +5,7 @@ mod cards;
 mod details;
 mod guarantees;
 mod impact;
+mod machine;
 mod rego;
 mod rules;
 mod tests;
@@ -15,12 +16,13 @@ use std::sync::Arc;
 use analysis::Report;
 use leptos::prelude::*;
 use model::redline::{Mark, Pair, Redline};
-use model::{Document, Key, Policy};
+use model::{Document, Key, Machine, Policy};
 
 pub use self::blocks::properties;
 pub use self::details::{Settings, VocabularyTab};
 pub use self::guarantees::{GuaranteeAlert, GuaranteesTab};
 pub use self::impact::{Impact, decided_by};
+pub use self::machine::MachineChange;
 pub use self::rego::{RegoDiff, RegoTab};
 pub use self::rules::RulesTab;
 pub use self::tests::TestsTab;
@@ -69,7 +71,10 @@ impl Viewing {
 /// What is being shown.
 #[derive(Clone, Copy)]
 pub struct Subject {
+    /// Of a machine, it has only the fields and lists.
     redline: StoredValue<Arc<Redline>>,
+    /// It has no side if the subject is a policy.
+    pub machine: StoredValue<Pair<Arc<Machine>>>,
     /// What the checks say about the newer side, once that is known.
     pub report: RwSignal<Option<Report>>,
     pub discussion: Option<Discussion>,
@@ -78,8 +83,20 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(documents: Pair<&Document>, viewing: Viewing) -> Self {
-        let redline = Redline::new(documents.and_then(Document::as_policy).map(Policy::clone));
-        Self { redline: StoredValue::new(Arc::new(redline)), report: RwSignal::new(None), discussion: None, viewing }
+        let machine = documents.and_then(Document::as_machine).map(|machine| Arc::new(machine.clone()));
+        let mut redline = Redline::new(documents.map(|document| match document {
+            Document::Policy(policy) => policy.clone(),
+            Document::Machine(Machine { key, fields, lists, .. }) => {
+                Policy { fields: fields.clone(), lists: lists.clone(), ..Policy::new(key.clone()) }
+            }
+        }));
+        redline.settings.retain(|_| machine.as_ref().latest().is_none());
+        let (redline, machine) = (StoredValue::new(Arc::new(redline)), StoredValue::new(machine));
+        Self { redline, machine, report: RwSignal::new(None), discussion: None, viewing }
+    }
+
+    pub fn is_machine(self) -> bool {
+        self.machine.get_value().latest().is_some()
     }
 
     pub fn redline(self) -> Arc<Redline> {

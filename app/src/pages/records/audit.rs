@@ -20,7 +20,7 @@ pub fn AuditPage() -> impl IntoView {
     };
     view! {
         <Head title="Audit" sub="Who did what, and when. Times are on this device's clock.".into_any() />
-        <Sheet><Loaded from=entries children=draw />{super::older(entries, api::list_audit)}</Sheet>
+        <Sheet><Loaded from=entries children=draw />{super::more("Show older", entries, api::list_audit)}</Sheet>
     }
 }
 

@@ -31,7 +31,7 @@ pub fn DecisionsPage() -> impl IntoView {
         <Head title="Decisions" sub="Each is recorded before it is answered.".into_any()>
             <button class="btn" on:click=move |_| decisions.reload()><Icon name="redo" />"Refresh"</button>
         </Head>
-        <Sheet><Loaded from=decisions children=draw />{super::older(decisions, api::list_decisions)}</Sheet>
+        <Sheet><Loaded from=decisions children=draw />{super::more("Show older", decisions, api::list_decisions)}</Sheet>
         {move || opened.get().map(|logged| view! { <Details logged on_close=move || opened.set(None) /> })}
     }
 }
@@ -73,9 +73,7 @@ fn Details(logged: LoggedDecision, #[prop(into)] on_close: Callback<()>) -> impl
     let json = serde_json::to_string_pretty(&request).unwrap_or_default();
     let values = move |catalog: Vec<CatalogField>| {
         let fields: Vec<_> = catalog.into_iter().map(|entry| entry.field).collect();
-        let mut said = Vec::new();
-        request.iter().for_each(|(key, value)| describe(key.clone(), value, &fields, &mut said));
-        view! { <div class="facts">{properties(said)}</div> }
+        facts(&request, &fields)
     };
     let verdict = |number: Option<usize>, decision: &Decision| {
         let outputs = decision.outputs.iter().map(|(name, value)| sentence::output(name, value));
@@ -108,6 +106,13 @@ fn Details(logged: LoggedDecision, #[prop(into)] on_close: Callback<()>) -> impl
             </div>
         </Dialog>
     }
+}
+
+/// Every value of `request` in words.
+pub fn facts(request: &model::Request, fields: &[Field]) -> AnyView {
+    let mut said = Vec::new();
+    request.iter().for_each(|(key, value)| describe(key.clone(), value, fields, &mut said));
+    view! { <div class="facts">{properties(said)}</div> }.into_any()
 }
 
 /// Adds each single value inside `value` to `said`, under its label if it has one.

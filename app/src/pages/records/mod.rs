@@ -7,11 +7,15 @@ use leptos::prelude::*;
 use wire::{Page, Result};
 
 pub use self::audit::AuditPage;
-pub use self::decisions::DecisionsPage;
+pub use self::decisions::{DecisionsPage, facts};
 use crate::components::{Failure, Remote, Task, TaskButton};
 
 /// A button that adds the next page to `shown`, for as long as there is one.
-fn older<T, C, F>(shown: Remote<Page<T, C>>, ask: fn(Option<C>) -> F) -> AnyView
+pub fn more<T, C, F>(
+    label: &'static str,
+    shown: Remote<Page<T, C>>,
+    ask: impl Fn(Option<C>) -> F + Send + Sync + 'static,
+) -> AnyView
 where
     T: Send + Sync + 'static,
     C: Clone + Send + Sync + 'static,
@@ -27,7 +31,7 @@ where
     };
     view! {
         <div class="older" hidden=move || next().is_none()>
-            <TaskButton task label="Show older" on_press=move || task.run(ask(next()), append) />
+            <TaskButton task label on_press=move || task.run(ask(next()), append) />
         </div>
         <Failure task />
     }

@@ -8,7 +8,7 @@ use model::redline::Pair;
 use wire::{ApiError, AuditEntry, ChangeId, ChangeInfo, Review, Status};
 
 use self::actions::Steps;
-use super::changes::{Edits, GuaranteeAlert, Impact, Subject, Viewing};
+use super::changes::{Edits, GuaranteeAlert, Impact, MachineChange, Subject, Viewing};
 use super::checks::Checks;
 use super::discussion::{Conversation, Discussion};
 use super::history::History;
@@ -36,14 +36,7 @@ pub fn ReviewPage(id: ChangeId) -> impl IntoView {
         view! {
             {head(&review)}
             <div class="work reading">
-                <div class="main stack" tabindex="0">
-                    <div class="summary stack">
-                        <GuaranteeAlert subject />
-                        {notices(&review)}
-                        {impact(&review, subject)}
-                    </div>
-                    <Edits subject />
-                </div>
+                <div class="main stack" tabindex="0">{change(&review, subject)}</div>
                 <aside class="panel" aria-label="Checks, approvals and history">
                     {checks(&review, subject)}
                     {approvals::approvals(&review, steps)}
@@ -75,11 +68,11 @@ fn head(review: &Review) -> AnyView {
         Some(live) if !live.retired => {
             Some(format!("{} live v{}", if change.retires { "Retires" } else { "Replaces" }, live.number))
         }
-        Some(_) => Some("Brings a retired policy back".into()),
-        None => Some("A new policy".into()),
+        Some(_) => Some(format!("Brings a retired {} back", change.kind.name())),
+        None => Some(format!("A new {}", change.kind.name())),
     };
     let sub = view! {
-        <a class="link" href=links::policy(&change.key)>{change.name.clone()}</a>
+        <a class="link" href=links::document(change.kind, &change.key)>{change.name.clone()}</a>
         <span>{format!("{verb} by {by} ")}<Ago at /></span>
         {place.map(|place| view! { <span>{place}</span> })}
     };
@@ -116,7 +109,7 @@ fn notices(review: &Review) -> AnyView {
         (
             change.stale && change.status.is_open(),
             "Out of date.",
-            "Another version of this policy was published since this change began. An author must bring it up to \
+            "Another version was published since this change began. An author must bring it up to \
              date and send it again."
                 .into(),
         ),
@@ -142,6 +135,19 @@ fn notices(review: &Review) -> AnyView {
         applies.then(|| view! { <Warning><b>{title}</b>" "{text}</Warning> })
     };
     notices.map(notice).into_any()
+}
+
+fn change(review: &Review, subject: Subject) -> AnyView {
+    if subject.is_machine() {
+        let (diff, pending) = (review.assessment.clone().map(|found| found.diff), review.change.status.is_open());
+        let title = if pending { "What will go differently" } else { "What goes differently" };
+        return view! { {notices(review)}<MachineChange subject diff title pending /> }.into_any();
+    }
+    view! {
+        <div class="summary stack"><GuaranteeAlert subject />{notices(review)}{impact(review, subject)}</div>
+        <Edits subject />
+    }
+    .into_any()
 }
 
 fn impact(review: &Review, subject: Subject) -> AnyView {

@@ -1,0 +1,183 @@
+//! The one drawing of a machine, which the editor, reviews, history and instances all show.
+
+mod code;
+mod gestures;
+mod marks;
+mod pieces;
+mod trail;
+mod viewport;
+
+use diagram::{Plan, Point, Rect, Route, Scene};
+use leptos::prelude::*;
+use model::{Part, sentence};
+
+pub use self::code::MachineCode;
+use self::gestures::Gestures;
+pub use self::marks::{Mark, Marks};
+pub use self::pieces::{anchor, label_face};
+pub use self::trail::{trail, travelled};
+pub use self::viewport::Viewport;
+use crate::browser;
+use crate::canvas::Target;
+use crate::components::{Empty, Icon};
+
+/// Beyond these a drawing is of no use to anybody, and slow.
+const MOST_STATES: usize = 500;
+const MOST_ARROWS: usize = 2_000;
+/// With more arrows than this, an edit draws again only those that it touches, so that typing stays quick.
+const REDRAWN_WHOLE: usize = 60;
+
+/// What an editor does about the gestures that change a machine. States are given by their places in it.
+#[derive(Clone, Copy)]
+pub struct Editing {
+    pub on_move: Callback<(usize, Point)>,
+    pub on_connect: Callback<(usize, usize)>,
+    pub on_remove: Callback<Part>,
+}
+
+/// What every piece of one drawing needs to know.
+#[derive(Clone, Copy)]
+struct Board {
+    scene: Signal<Scene>,
+    marks: Memo<Marks>,
+    boxes: Memo<Vec<Rect>>,
+    routes: Memo<Vec<Route>>,
+    gestures: Gestures,
+    on_choose: Option<Callback<Part>>,
+    editing: Option<Editing>,
+}
+
+/// The children are more buttons for its toolbar.
+#[component]
+pub fn Diagram(
+    #[prop(into)] scene: Signal<Scene>,
+    #[prop(into)] marks: Signal<Marks>,
+    #[prop(default = Viewport::new())] viewport: Viewport,
+    /// Boxes and labels are buttons only with this.
+    #[prop(optional)]
+    on_choose: Option<Callback<Part>>,
+    #[prop(optional)] editing: Option<Editing>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    if let Some(note) = too_large(&scene.read_untracked()) {
+        return note;
+    }
+    let plan = Memo::new(move |_| scene.read().plan.clone());
+    let gestures = Gestures::new(viewport, plan, editing);
+    let boxes = Memo::new(move |_| gestures.boxes());
+    let at_rest = Memo::new(move |last: Option<&(Plan, Vec<Route>)>| {
+        let (plan, last) = (plan.get(), last.filter(|(_, routes)| routes.len() > REDRAWN_WHOLE));
+        let routes = last.map_or_else(|| plan.routes(), |(earlier, routes)| plan.routes_after(earlier, routes));
+        (plan, routes)
+    });
+    let routes = Memo::new(move |_| {
+        let (earlier, routes) = &*at_rest.read();
+        let now = Plan { boxes: boxes.get(), links: earlier.links.clone() };
+        if now == *earlier { routes.clone() } else { now.routes_after(earlier, routes) }
+    });
+    let board = Board { scene, marks: Memo::new(move |_| marks.get()), boxes, routes, gestures, on_choose, editing };
+
+    let bounds = move || {
+        let arrows = routes.read().iter().flat_map(|route| route.segments().chain([route.label])).reduce(Rect::union);
+        boxes.read().iter().copied().chain(arrows).reduce(Rect::union).unwrap_or_default()
+    };
+    let sought = Memo::new(move |_| board.marks.read().sought.clone());
+    Effect::new(move || {
+        let (Some(_), wanted) = (viewport.board.get(), sought.get()) else { return };
+        viewport.fitting.track();
+        untrack(|| {
+            let start = scene.read().states.iter().position(|state| state.initial).map(|at| boxes.read()[at]);
+            viewport.open(bounds(), start);
+            _ = wanted.and_then(|part| board.rect(&part)).map(|rect| viewport.reveal(rect));
+        });
+    });
+
+    // Something that is carried with the arrow keys may have come to a place that is out of view.
+    browser::listen("keyup", move |_: web_sys::Event| {
+        let place = browser::find(".stage > [data-over]").and_then(|place| place.get_attribute("data-drop"));
+        if let Some(Target::Card(part)) = place.and_then(|place| Target::read(&place)) {
+            _ = untrack(|| board.rect(&part)).map(|rect| viewport.reveal(rect));
+        }
+    });
+
+    let (states, arrows) = (Memo::new(move |_| boxes.read().len()), Memo::new(move |_| plan.read().links.len()));
+    let each = |count: Memo<usize>, draw: fn(Board, usize) -> AnyView| {
+        view! { <For each=move || 0..count.get() key=|index| *index children=move |index| draw(board, index) /> }
+    };
+    let legend = move || {
+        let entry =
+            |&(class, words): &(&str, &'static str)| view! { <span class=format!("key {class}")>{words}</span> };
+        let entries: Vec<_> = board.marks.read().legend.iter().map(entry).collect();
+        (!entries.is_empty()).then(|| view! { <small class="card row board-bar legend">{entries}</small> })
+    };
+    view! {
+        <div
+            node_ref=viewport.board
+            class="board"
+            class:editable=editing.is_some()
+            class:connecting=move || gestures.drawing.read().is_some()
+            role="group"
+            aria-label="State diagram"
+            style=move || viewport.backdrop()
+            data-drop=editing.map(|_| "board")
+            data-accepts=editing.map(|_| "state")
+            data-stops=editing.map(|_| "state")
+            data-say=editing.map(|_| "On the diagram")
+            on:pointerdown=move |event| gestures.press(&event)
+            on:wheel=move |event| gestures.wheel(&event)
+        >
+            <div class="stage" style=move || viewport.transform()>
+                <svg class="wires" aria-hidden="true">{each(arrows, pieces::wire)}{pieces::loose_wire(board)}</svg>
+                {each(states, pieces::state)}
+                {each(arrows, pieces::label)}
+            </div>
+            <footer class="row wrap">
+                <div class="card row board-bar">
+                    {tool("Zoom out", "minus", Callback::new(move |()| viewport.zoom_step(-1)))}
+                    <span class="zoom">{move || format!("{:.0}%", viewport.zoom() * 100.0)}</span>
+                    {tool("Zoom in", "plus", Callback::new(move |()| viewport.zoom_step(1)))}
+                    <span class="sep"></span>
+                    {tool("Fit to screen", "fit", Callback::new(move |()| viewport.fit(untrack(bounds))))}
+                    {children.map(|children| children())}
+                </div>
+                {legend}
+            </footer>
+        </div>
+    }
+    .into_any()
+}
+
+/// What stands in place of a machine that cannot be shown.
+pub fn too_large(scene: &Scene) -> Option<AnyView> {
+    (scene.states.len() > MOST_STATES || scene.labels.len() > MOST_ARROWS + 1).then(|| {
+        let text = format!(
+            "The pages show up to {MOST_STATES} states and {} transitions. It is still checked, reviewed and run.",
+            sentence::count(MOST_ARROWS)
+        );
+        view! { <Empty icon="state" title="This machine is too large to show" text /> }.into_any()
+    })
+}
+
+fn tool(label: &'static str, icon: &'static str, act: Callback<()>) -> AnyView {
+    view! {
+        <button type="button" class="btn quiet small" aria-label=label title=label on:click=move |_| act.run(())>
+            <Icon name=icon />
+        </button>
+    }
+    .into_any()
+}
+
+impl Board {
+    fn rect(self, part: &Part) -> Option<Rect> {
+        let scene = self.scene.read();
+        match part {
+            Part::State(id) => self.boxes.read().get(scene.states.iter().position(|state| state.id == *id)?).copied(),
+            Part::Transition(id) => {
+                let place =
+                    scene.labels.iter().position(|label| label.as_ref().is_some_and(|label| label.id == *id))?;
+                self.routes.read().get(place).map(|route| route.label)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Boxes, arrows and labels. Each is known by its place, so that its element and the focus survive a renaming.
+
+use diagram::{Label, PITCH, Rect, StateFace};
+use leptos::prelude::*;
+use model::{Machine, Part, sentence};
+use web_sys::KeyboardEvent;
+
+use super::{Board, Mark, Marks};
+use crate::browser;
+use crate::canvas::Target;
+use crate::components::Icon;
+
+/// The `data-part` of the button for a state, a transition or a guarantee, if the machine has it.
+pub fn anchor(part: &Part, machine: &Machine) -> Option<String> {
+    match part {
+        Part::State(id) => machine.states.iter().position(|state| state.id == *id).map(|place| place.to_string()),
+        Part::Transition(id) => machine.transition(id).map(|_| part.to_string()),
+        Part::Guarantee(id) => machine.guarantees.iter().any(|found| found.id == *id).then(|| part.to_string()),
+        _ => None,
+    }
+}
+
+impl Board {
+    fn arrow(self, index: usize) -> Part {
+        let label = self.scene.read().labels.get(index).cloned().flatten();
+        label.map_or_else(Marks::start, |label| Part::Transition(label.id))
+    }
+
+    /// What a box and a label have in common. `nudge` takes the direction of an arrow key.
+    fn handle(self, part: Memo<Part>, anchor: Signal<String>, face: AnyView, nudge: Callback<(i32, i32)>) -> AnyView {
+        let Some(on_choose) = self.on_choose else { return view! { <div class="face">{face}</div> }.into_any() };
+        let keyed = move |event: KeyboardEvent| {
+            let Some(editing) = self.editing else { return };
+            match event.key().as_str() {
+                "Delete" | "Backspace" => editing.on_remove.run(part.get()),
+                "ArrowLeft" => nudge.run((-1, 0)),
+                "ArrowRight" => nudge.run((1, 0)),
+                "ArrowUp" => nudge.run((0, -1)),
+                "ArrowDown" => nudge.run((0, 1)),
+                _ => return,
+            }
+            event.prevent_default();
+        };
+        let focused = move |event: web_sys::FocusEvent| {
+            let by_keyboard =
+                browser::closest(&event, ":focus-visible").and_then(|_| untrack(|| self.rect(&part.get())));
+            _ = by_keyboard.map(|rect| self.gestures.viewport.reveal(rect));
+        };
+        view! {
+            <button
+                type="button"
+                class="face"
+                data-part=anchor
+                on:click=move |event| _ = self.gestures.is_click(&event).then(|| on_choose.run(part.get()))
+                on:keydown=keyed
+                on:focus=focused
+            >
+                {face}
+            </button>
+        }
+        .into_any()
+    }
+
+    /// The `data-drop` of a place at which blocks can land.
+    fn place(self, part: Memo<Part>) -> impl Fn() -> Option<String> + Copy + Send {
+        move || self.editing.filter(|_| part.get() != Marks::start()).map(|_| Target::Card(part.get()).write())
+    }
+}
+
+pub(super) fn state(board: Board, index: usize) -> AnyView {
+    let face = Memo::new(move |_| board.scene.read().states.get(index).cloned().unwrap_or_default());
+    let part = Memo::new(move |_| Part::State(face.read().id.clone()));
+    let mark = Memo::new(move |_| board.marks.read().get(&part.read()));
+    let rect = Memo::new(move |_| board.boxes.read().get(index).copied().unwrap_or_default());
+    let aimed_at = Memo::new(move |_| board.gestures.target() == Some(index));
+    let class = move || {
+        let own = [("final", face.read().is_final), ("aimed-at", aimed_at.get())];
+        let own = own.into_iter().filter_map(|(class, applies)| applies.then_some(class));
+        ["node"].into_iter().chain(own).chain(mark.get().looks).collect::<Vec<_>>().join(" ")
+    };
+    let style = move || {
+        let (Rect { left, top, .. }, size) = (rect.get(), rect.get().size());
+        format!("left:{left}px;top:{top}px;width:{}px;height:{}px", size.width, size.height)
+    };
+    let nudge = Callback::new(move |(x, y): (i32, i32)| {
+        let corner = rect.get_untracked().corner().shifted(x * PITCH, y * PITCH).snapped();
+        _ = board.editing.map(|editing| editing.on_move.run((index, corner)));
+        board.gestures.viewport.reveal(rect.get_untracked());
+    });
+    let inside = (move || state_face(face.get(), mark.get())).into_any();
+    let rim = board.editing.map(|_| view! { <span class="rim" title="Drag to draw an arrow"></span> });
+    view! {
+        <div
+            class=class
+            style=style
+            data-box=index
+            data-drop=board.place(part)
+            data-accepts=board.editing.map(|_| "arrow")
+            data-stops=board.editing.map(|_| "arrow")
+            data-say=move || board.editing.map(|_| format!("To {}", face.read().name))
+        >
+            {rim}
+            {board.handle(part, index.to_string().into(), inside, nudge)}
+        </div>
+    }
+    .into_any()
+}
+
+fn state_face(face: StateFace, mark: Mark) -> AnyView {
+    let count = mark.count.map(|count| {
+        let words = format!("{} {}", sentence::count(count as usize), if face.is_final { "ended" } else { "live" });
+        view! { <small class="end" class:live=!face.is_final>{words}</small> }.into_any()
+    });
+    let ending = face.is_final.then(|| view! { <small class="end">"Final"</small> }.into_any());
+    let more = (face.more_actions > 0).then(|| format!("+{}", face.more_actions));
+    let allows = if face.actions.is_empty() { "Allows no action" } else { "Allows" };
+    let action = |action: String| view! { <span class="badge"><span class="clip">{action}</span></span> };
+    view! {
+        <span class="row heading-line">
+            {face.is_final.then(|| view! { <Icon name="final" class="muted" /> })}
+            <b class="clip" title=face.name.clone()>{face.name.clone()}</b>
+            {face.initial.then(|| view! { <span class="badge accent">"Initial"</span> })}
+            {count.or(ending)}
+        </span>
+        <span class="row">
+            <small>{allows}</small>
+            {face.actions.into_iter().map(action).collect_view()}
+            {more.map(|more| view! { <small>{more}</small> })}
+        </span>
+        {face.timeout.map(|words| view! { <small class="row"><Icon name="clock" />{words}</small> })}
+        {flag(mark.flag)}
+    }
+    .into_any()
+}
+
+pub(super) fn label(board: Board, index: usize) -> AnyView {
+    let face = Memo::new(move |_| board.scene.read().labels.get(index).cloned().flatten());
+    let part = Memo::new(move |_| board.arrow(index));
+    let mark = Memo::new(move |_| board.marks.read().get(&part.read()));
+    let rect = Memo::new(move |_| board.routes.read().get(index).map(|route| route.label).unwrap_or_default());
+    let is_start = Memo::new(move |_| face.read().is_none());
+    let class = move || format!("{} {}", if is_start.get() { "start" } else { "event" }, mark.read().looks.join(" "));
+    let style = move || {
+        let (centre, size) = (rect.get().centre(), rect.get().size());
+        format!("left:{}px;top:{}px;--room:{}px", centre.x, centre.y, size.width)
+    };
+    let said = move || face.get().map(|face| face.said);
+    let handle = move || {
+        let inside = move || face.get().map(|face| (label_face(&face, &mark.read().steps), flag(mark.get().flag)));
+        let anchor = Signal::derive(move || part.read().to_string());
+        (!is_start.get()).then(|| board.handle(part, anchor, inside.into_any(), Callback::new(|_| ())))
+    };
+    let accepts = move || board.place(part)().map(|_| "block");
+    view! {
+        <div
+            class=class
+            style=style
+            title=said
+            data-drop=board.place(part)
+            data-accepts=accepts
+            data-stops=accepts
+            data-say=move || accepts().and_then(|_| said())
+        >
+            {handle}
+        </div>
+    }
+    .into_any()
+}
+
+/// `steps` are the numbers of the steps of a path that take it.
+pub fn label_face(label: &Label, steps: &[usize]) -> AnyView {
+    let numbers = match steps {
+        [] => None,
+        [first, _, _, ..] => Some(format!("{first}…{}", steps[steps.len() - 1])),
+        few => Some(few.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")),
+    };
+    let turn = label.turn.filter(|_| steps.is_empty()).map(|turn| {
+        let ending = if turn / 10 % 10 == 1 { None } else { ["th", "st", "nd", "rd"].get(turn % 10) };
+        view! { <small class="turn">{format!("{turn}{}", ending.unwrap_or(&"th"))}</small> }
+    });
+    view! {
+        <span class="unseen">{label.said.clone()}</span>
+        <span class="row" aria-hidden="true">
+            {numbers.map(|numbers| view! { <span class="pip">{numbers}</span> })}
+            {label.human.then(|| view! { <Icon name="person" /> })}
+            {label.timed.then(|| view! { <Icon name="clock" /> })}
+            <b class="clip" class:unnamed=label.event.is_empty()>{label.title().to_owned()}</b>
+            {turn}
+        </span>
+        {label.notes.iter().map(|note| view! { <small aria-hidden="true">{note.clone()}</small> }).collect_view()}
+    }
+    .into_any()
+}
+
+fn flag(flag: Option<(&'static str, String)>) -> AnyView {
+    flag.map(|(class, words)| view! { <span class=format!("badge edge {class}")>{words}</span> }).into_any()
+}
+
+pub(super) fn wire(board: Board, index: usize) -> AnyView {
+    let part = Memo::new(move |_| board.arrow(index));
+    let route = Memo::new(move |_| board.routes.read().get(index).cloned().unwrap_or_default());
+    let class = Memo::new(move |_| format!("wire {}", board.marks.read().get(&part.read()).looks.join(" ")));
+    let line = move || route.read().path();
+    let choose = move |event| {
+        let on_choose = board.on_choose.filter(|_| board.gestures.is_click(&event));
+        _ = on_choose.map(|on_choose| on_choose.run(part.get()));
+    };
+    view! {
+        <g class=class data-drop=board.place(part) data-accepts=move || board.place(part)().map(|_| "block")>
+            <path class="reach" d=line on:click=choose></path>
+            <path class="stroke" d=line></path>
+            <path class="tip" d=move || route.read().head()></path>
+        </g>
+    }
+    .into_any()
+}
+
+/// The arrow that is being drawn.
+pub(super) fn loose_wire(board: Board) -> AnyView {
+    let line = move || {
+        let (from, end) = board.gestures.drawing.get()?;
+        let start = board.boxes.read().get(from)?.nearest(end);
+        Some(format!("M{} {}L{} {}", start.x, start.y, end.x, end.y))
+    };
+    view! { <path class="loose" d=line></path> }.into_any()
+}

@@ -1,0 +1,37 @@
+//! What the palette offers for a machine.
+
+use std::sync::Arc;
+
+use model::Part;
+use model::machine::ANY;
+
+use super::Drawing;
+use crate::canvas::{Block, Cargo, Shelf, Target, condition_shelves};
+
+pub fn shelves(drawing: Drawing) -> Vec<Shelf> {
+    let state = |icon, label: &str, is_final| Cargo {
+        kind: "state",
+        icon,
+        label: label.into(),
+        land: Arc::new(move |_, _| drawing.add_state(is_final)),
+    };
+    let cargoes = [
+        state("state", "State", false),
+        state("final", "Final state", true),
+        arrow(drawing, ANY.into(), "From any state"),
+    ];
+    let blocks = cargoes.map(|cargo| Block { cargo, keywords: String::new(), tone: None }).into();
+    // A guard reads an instance's data, which names no action.
+    let guards = condition_shelves(drawing.draft).into_iter().filter(|shelf| shelf.title != "Actions");
+    [Shelf { title: "States".into(), blocks, pinned: false }].into_iter().chain(guards).collect()
+}
+
+/// An arrow that leads to the state on which it is dropped.
+pub fn arrow(drawing: Drawing, from: String, label: &str) -> Cargo {
+    let land = move |target: &str, _| {
+        if let Some(Target::Card(Part::State(to))) = Target::read(target) {
+            drawing.add_arrow(&from, "", &to);
+        }
+    };
+    Cargo { kind: "arrow", icon: "right", label: label.into(), land: Arc::new(land) }
+}

@@ -1,0 +1,123 @@
+//! The draft as a machine, and what the diagram, the table and the palette do to it.
+
+use std::sync::Arc;
+
+use diagram::{Point, Scene};
+use leptos::prelude::*;
+use model::machine::{Guarantee, MachineEdit, State, Transition};
+use model::request::ACTION_NAME;
+use model::{CompiledMachine, Edit, Field, FieldType, Machine, Part};
+
+use super::trial::Trial;
+use crate::components::{announce, toast};
+use crate::diagram::Viewport;
+use crate::editor::Draft;
+
+#[derive(Clone, Copy)]
+pub struct Drawing {
+    pub draft: Draft,
+    pub machine: Memo<Arc<Machine>>,
+    /// The finished part, if that means anything yet.
+    pub(super) compiled: Memo<Option<CompiledMachine>>,
+    pub(super) scene: Memo<Scene>,
+    pub(super) viewport: Viewport,
+    pub(super) trial: Trial,
+}
+
+impl Drawing {
+    pub(super) fn provide(draft: Draft) -> Self {
+        let machine = Memo::new(move |_| {
+            let document = draft.document.get();
+            Arc::new(document.as_machine().cloned().unwrap_or_else(|| Machine::new(document.key().clone())))
+        });
+        let drawing = Self {
+            draft,
+            machine,
+            compiled: Memo::new_with_compare(move |_| machine.read().compile_draft().0, |_, _| true),
+            scene: Memo::new(move |_| Scene::new(&machine.read())),
+            viewport: Viewport::new(),
+            trial: Trial::default(),
+        };
+        provide_context(drawing);
+        drawing
+    }
+
+    /// The machine at this moment, without following it.
+    pub(super) fn now(self) -> Arc<Machine> {
+        self.machine.get_untracked()
+    }
+
+    /// With the catalog's actions as its suggestions.
+    pub(super) fn action_field(self) -> Field {
+        let field = Field::new(ACTION_NAME, FieldType::Text);
+        Field { suggestions: self.draft.offered_values(&field), ..field }
+    }
+
+    /// Opens a part's form, or closes it if it is open.
+    pub(super) fn toggle(self, part: Part) {
+        self.draft.shown.update(|shown| *shown = Some(part).filter(|part| shown.as_ref() != Some(part)));
+    }
+
+    /// Puts it under the pointer, or else below the last state.
+    pub(super) fn add_state(self, is_final: bool) {
+        let name = if is_final { "New final state" } else { "New state" };
+        let (scene, id) = (self.scene.get_untracked(), self.now().fresh_state_id(name));
+        let Point { x, y } = scene.room(self.viewport.pointed_at());
+        let state = State { id, name: Some(name.into()), is_final, position: Some([x, y]), ..State::default() };
+        let (part, others) = (Part::State(state.id.clone()), scene.plan.boxes.iter().map(|rect| rect.corner()));
+        self.draft.apply(Edit::Many(vec![scene.placing(others).into(), MachineEdit::PutState(state).into()]));
+        self.draft.show(&part);
+    }
+
+    /// The others are pinned where they are, since those without a position would make way.
+    pub(super) fn move_state(self, index: usize, corner: Point) {
+        let scene = self.scene.get_untracked();
+        let corners =
+            scene.plan.boxes.iter().zip(0..).map(|(rect, at)| if at == index { corner } else { rect.corner() });
+        self.draft.apply_in(scene.placing(corners).into(), Some(format!("move {index}")));
+    }
+
+    pub(super) fn tidy(self) {
+        let scene = self.scene.get_untracked();
+        self.draft.apply(scene.placing(scene.tidied()).into());
+        self.viewport.reopen();
+        announce("The layout is tidied.");
+    }
+
+    pub(super) fn connect(self, from: usize, to: usize) {
+        let states = &self.now().states;
+        _ = states.get(from).zip(states.get(to)).map(|(from, to)| self.add_arrow(&from.id, "", &to.id));
+    }
+
+    pub(super) fn add_arrow(self, from: &str, event: &str, to: &str) {
+        let machine = self.now();
+        if let Some(state) = machine.state(from).filter(|state| state.is_final) {
+            return toast(format!("{} is final, so no arrow can leave it.", state.name()));
+        }
+        let transition = Transition::new(machine.fresh_transition_id(), from, event, to);
+        let part = Part::Transition(transition.id.clone());
+        self.draft.apply(MachineEdit::PutTransition(transition).into());
+        self.draft.show(&part);
+    }
+
+    pub fn add_guarantee(self) {
+        let machine = self.now();
+        let state = machine.states.iter().find(|state| state.is_final).or(machine.states.last());
+        let state = state.map(|state| state.id.clone()).unwrap_or_default();
+        let id = machine.fresh_guarantee_id();
+        self.draft.apply(MachineEdit::PutGuarantee(Guarantee { id: id.clone(), state, ..Guarantee::default() }).into());
+        self.draft.show(&Part::Guarantee(id));
+    }
+
+    pub(super) fn remove(self, part: Part) {
+        let (edit, said) = match part {
+            Part::State(id) => (MachineEdit::RemoveStates(vec![id]).into(), "The state and its arrows are"),
+            Part::Transition(id) => (MachineEdit::RemoveTransitions(vec![id]).into(), "The arrow is"),
+            Part::Guarantee(id) => (Edit::RemoveGuarantee(id), "The guarantee is"),
+            _ => return,
+        };
+        self.draft.shown.set(None);
+        self.draft.apply(edit);
+        toast(format!("{said} deleted. Undo takes it back."));
+    }
+}

@@ -1,0 +1,25 @@
+//! Live machines and their instances, and the operators' inbox.
+
+mod inbox;
+mod instance;
+mod machine;
+mod sending;
+
+use leptos::prelude::*;
+use model::{Field, Request};
+use wire::InstanceInfo;
+
+pub use self::inbox::InboxPage;
+pub use self::instance::InstancePage;
+pub use self::machine::LiveMachine;
+use super::records::facts;
+
+/// The end of an id is its random part, and enough to tell instances apart.
+fn short_id(info: &InstanceInfo) -> String {
+    format!("…{}", &info.id.0[info.id.0.floor_char_boundary(info.id.0.len().saturating_sub(6))..])
+}
+
+/// An instance's data in words.
+fn data(data: &Request, fields: &[Field]) -> AnyView {
+    if data.is_empty() { view! { <small>"It has no data."</small> }.into_any() } else { facts(data, fields) }
+}
