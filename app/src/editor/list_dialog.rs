@@ -1,5 +1,6 @@
 //! The editor of a named list.
 
+use jobs::ReadList;
 use leptos::prelude::*;
 use model::{Condition, Edit, FieldType, Operand, Spot, Test, sentence, typed};
 use wire::ApiError;
@@ -44,6 +45,18 @@ pub fn ListDialog(name: Option<String>, kind: Option<FieldType>, used_at: Option
         draft.apply(Edit::Many(rename.into_iter().chain([Edit::PutList { name: to, entries }]).chain(used).collect()));
         draft.close();
     };
+    let upload = move |event: web_sys::Event| {
+        let input = event_target::<web_sys::HtmlInputElement>(&event);
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        input.set_value("");
+        let read = async move {
+            let job = ReadList { name: file.name(), bytes: jobs::Bytes::new(&browser::read_file(&file).await?) };
+            checks.worker.run(&job).await?
+        };
+        task.run(async move { read.await.map_err(ApiError::invalid) }, move |lines: Vec<String>| {
+            text.update(|text| *text = format!("{}\n{}", text.trim_end(), lines.join("\n")).trim_start().into());
+        });
+    };
     let count = move || sentence::counted(text.read().lines().filter(|line| !line.trim().is_empty()).count(), "entry");
     let kinds = [FieldType::Text, FieldType::Number, FieldType::Date].map(|kind| (kind, kind.label().into())).to_vec();
     view! {
@@ -54,6 +67,10 @@ pub fn ListDialog(name: Option<String>, kind: Option<FieldType>, used_at: Option
             </div>
             <TextArea label="Entries" value=text rows=10 optional=true hint="One on each line. You can paste a column." />
             <div class="row">
+                <label class="btn small upload">
+                    <Icon name="upload" />"Add from a file"
+                    <input type="file" class="unseen" accept=".csv,.txt,.xlsx" on:change=upload />
+                </label>
                 <small class="end" role="status">{count}</small>
             </div>
         </FormDialog>

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use analysis::{Advisories, Report};
+use analysis::{Advisories, Coverage, Report, Suggestion};
 use jiff::Timestamp;
-use model::{Clock, CompiledMachine, CompiledPolicy, Decision, Document, Machine, Policy, Problem, Request};
+use model::{Clock, CompiledMachine, CompiledPolicy, Decision, Document, Machine, Policy, Problem, Request, TestCase};
 use serde::{Deserialize, Serialize};
 
 use crate::{Desk, Job};
@@ -88,6 +88,7 @@ pub struct Checked {
     /// How many findings there are in all, and how many of them stop a review.
     pub findings: usize,
     pub blockers: usize,
+    pub coverage: Option<Coverage>,
 }
 
 impl Job for Check {
@@ -108,7 +109,22 @@ impl Job for Check {
             seen[finding.severity as usize] += 1;
             seen[finding.severity as usize] <= KEPT
         });
-        Some(Checked { report, findings, blockers })
+        let coverage = policy.as_ref().map(|policy| analysis::coverage(policy, self.0));
+        Some(Checked { report, findings, blockers, coverage })
+    }
+}
+
+/// Replies with boundary cases that the draft's tests lack.
+#[derive(Serialize, Deserialize)]
+pub struct SuggestTests(pub Timestamp);
+
+impl Job for SuggestTests {
+    const NAME: &str = "suggest-tests";
+    type Reply = Vec<TestCase>;
+
+    fn run(self, desk: &mut Desk) -> Self::Reply {
+        let suggest = |policy| analysis::suggest_tests(policy, &desk.draft.others(), self.0);
+        desk.draft.policy.as_ref().map(suggest).unwrap_or_default()
     }
 }
 
@@ -124,6 +140,7 @@ pub struct Tried {
     pub own: Option<Decision>,
     /// What the live set would decide with the draft published.
     pub overall: Decision,
+    pub suggestions: Vec<Suggestion>,
 }
 
 impl Job for Try {
@@ -133,6 +150,7 @@ impl Job for Try {
     fn run(self, desk: &mut Desk) -> Self::Reply {
         let (policy, clock) = (desk.draft.policy.as_ref()?, Clock::RequestOr(self.now));
         let overall = model::decide(&desk.draft.published(), &self.request, clock);
-        Some(Tried { own: policy.decide(&self.request, clock), overall })
+        let suggestions = analysis::nearest(policy, &self.request, clock);
+        Some(Tried { own: policy.decide(&self.request, clock), overall, suggestions })
     }
 }

@@ -46,6 +46,7 @@ jobs!(
     SetDraft,
     Check,
     Try,
+    SuggestTests,
     Rego,
     CompareRego,
     Generate,

@@ -75,7 +75,7 @@ pub fn TryIt() -> impl IntoView {
     }
 }
 
-fn result(draft: Draft, checks: Checks, Tried { own, overall }: Tried) -> AnyView {
+fn result(draft: Draft, checks: Checks, Tried { own, overall, suggestions }: Tried) -> AnyView {
     let (title, detail) = draft.now().as_policy().map(|policy| explain(policy, own.as_ref())).unwrap_or_default();
     let badge = own.as_ref().map(|own| view! { <OutcomeBadge outcome=own.decision /> });
     let overruled = (own.as_ref() != Some(&overall)).then(|| {
@@ -86,10 +86,22 @@ fn result(draft: Draft, checks: Checks, Tried { own, overall }: Tried) -> AnyVie
         };
         view! { <p class="item"><Icon name="info" class="muted" />{said}": it is "{overall.decision.participle()}"."</p> }
     });
+    let suggestion = move |suggestion: analysis::Suggestion| {
+        let pieces = suggestion.phrase.0.into_iter().map(|piece| match piece.strong {
+            true => view! { <b>{piece.text}</b> }.into_any(),
+            false => piece.text.into_any(),
+        });
+        view! {
+            <button type="button" class="item plain-button" title="Try that" on:click=move |_| checks.load_example(suggestion.request.clone())>
+                <Icon name="bulb" class="link" /><span>{pieces.collect_view()}</span>
+            </button>
+        }
+    };
     view! {
         <div class="card result">
             <div class="stack"><div class="row">{badge}<b class="clip">{title}</b></div>{detail.map(|text| view! { <small>{text}</small> })}</div>
             {overruled}
+            {suggestions.into_iter().map(suggestion).collect_view()}
         </div>
         <button type="button" class="btn" on:click=move |_| save_as_test(draft, overall.decision)>"Save as test"</button>
     }
