@@ -171,3 +171,20 @@ fn exporting_again_drops_stale_policies_and_keeps_other_files() {
     theirs.iter().for_each(|name| assert_eq!(folder.read(name).as_deref(), Some("theirs")));
     folder.refuses("export b.json --to rego --out a.json", &["cannot write a.json"]);
 }
+
+#[test]
+fn diff_passes_only_when_every_decision_is_the_same() {
+    let files = [("old.json", &limit("p", 100)), ("same/p.json", &limit("q", 100)), ("new.json", &limit("p", 200))];
+    let folder = Folder::with(&files);
+    let same = folder.run("diff old.json same");
+    assert_eq!((same.code, &*same.out), (0, "Equivalent: every request is decided as before.\n"));
+
+    let raised = folder.run("diff old.json new.json");
+    assert_eq!(raised.code, 1);
+    assert!(raised.out.starts_with("Reject → Approve\n  When: Amount is"), "{}", raised.out);
+
+    folder.write("none/.gitkeep", "");
+    let first: Value = serde_json::from_str(&folder.run("diff none new.json --format json").out).unwrap();
+    assert_eq!((&first["equivalent"], &first["changes"][0]["to"]["decision"]), (&json!(false), &json!("APPROVE")));
+    folder.refuses("diff nowhere new.json", &["nowhere"]);
+}

@@ -7,6 +7,7 @@ mod accounts;
 mod bundle;
 mod check;
 mod demo;
+mod diff;
 mod documents;
 mod eval;
 mod export;
@@ -37,6 +38,8 @@ pub enum Command {
     Token(accounts::Token),
     /// Validate documents, run their tests and print what the checks find
     Check(check::Args),
+    /// Print what two sets of policies decide differently
+    Diff(diff::Args),
     /// Decide requests, or a machine's events, one a line, as the server does
     Eval(eval::Args),
     /// Write documents in another format
@@ -53,6 +56,7 @@ impl Command {
             Self::User(command) => accounts::user(command),
             Self::Token(command) => accounts::token(command),
             Self::Check(args) => check::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Export(args) => export::run(args),
             Self::Import(args) => import::run(args),
