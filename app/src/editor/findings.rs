@@ -66,7 +66,7 @@ pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
             </button>
         }
     };
-    let fixes = checks.is_own(&finding).then_some(finding.fixes).into_iter().flatten().map(fix).collect_view();
+    let fixes = checks.is_own(&finding).then(|| finding.fixes.clone()).into_iter().flatten().map(fix).collect_view();
     let example = finding.request().cloned().map(|example| {
         view! {
             <button type="button" class="btn small" on:click=move |_| checks.load_example(example.clone())>
