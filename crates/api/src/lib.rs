@@ -4,7 +4,7 @@
 //! to its path under `/fn/`. On the server it calls the method of the same name on `service::Service`, which checks
 //! the caller's role. Where no role is named, any signed-in person may call it.
 
-use analysis::Advisories;
+use analysis::{Advisories, Override};
 use model::machine::Step;
 use model::{Document, Key, Request};
 use server_fn::codec::Json;
@@ -47,6 +47,7 @@ server_functions! {
     "documents/list" fn list_documents() -> Vec<DocumentInfo>;
     "documents/live" fn list_live_documents() -> Vec<Document>;
     "documents/get" fn get_document(key: Key) -> DocumentPage;
+    "documents/overrides" fn list_overrides() -> Vec<Override>;
     "documents/templates" fn list_templates() -> Vec<Document>;
     "versions/get" fn get_version(key: Key, number: u32) -> Version;
     "versions/compare" fn compare_versions(key: Key, before: u32, after: u32) -> Comparison;

@@ -64,7 +64,7 @@ impl Policy {
     fn compile_into(&self, problems: &mut Vec<Problem>) -> Option<CompiledPolicy> {
         if self.rules.len() > limits::RULES {
             let cause = format!("more than the limit of {} rules", sentence::count(limits::RULES));
-            problems.push(Problem::new(Part::Key("rules".into()), cause));
+            problems.push(Problem::past_limit(Part::Key("rules".into()), cause));
             return None;
         }
         let vocabulary = Vocabulary::new(&self.fields, &self.lists, problems);

@@ -28,11 +28,17 @@ pub struct Problem {
     pub cause: String,
     /// Something was left blank, as opposed to filled in wrongly.
     pub unfinished: bool,
+    /// The document is past one of the [`limits`](crate::limits).
+    pub too_large: bool,
 }
 
 impl Problem {
     pub fn new(part: Part, cause: impl Into<String>) -> Self {
-        Self { part, condition: None, cause: cause.into(), unfinished: false }
+        Self { part, condition: None, cause: cause.into(), unfinished: false, too_large: false }
+    }
+
+    pub fn past_limit(part: Part, cause: String) -> Self {
+        Self { too_large: true, ..Self::new(part, cause) }
     }
 }
 

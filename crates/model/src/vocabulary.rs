@@ -48,7 +48,7 @@ impl Vocabulary {
         }
         if lists.values().map(|entries| entries.len()).sum::<usize>() > limits::LIST_ENTRIES {
             let cause = format!("more entries than the limit of {}", sentence::count(limits::LIST_ENTRIES));
-            problems.push(Problem::new(Part::Key("lists".into()), cause));
+            problems.push(Problem::past_limit(Part::Key("lists".into()), cause));
         }
         Self { fields: compiled, ids, lists: lists.clone(), list_uses: Mutex::default() }
     }
@@ -77,11 +77,11 @@ impl Vocabulary {
     pub fn compile(&self, condition: &Condition, part: &Part, problems: &mut Vec<Problem>) -> Option<Expr> {
         if condition.levels() > limits::CONDITION_LEVELS {
             let cause = format!("conditions are nested deeper than the limit of {} levels", limits::CONDITION_LEVELS);
-            problems.push(Problem::new(part.clone(), cause));
+            problems.push(Problem::past_limit(part.clone(), cause));
             return None;
         }
         self.compile_at(condition, &mut Vec::new(), &mut |path, cause, unfinished| {
-            problems.push(Problem { part: part.clone(), condition: Some(path.to_vec()), cause, unfinished });
+            problems.push(Problem { condition: Some(path.to_vec()), unfinished, ..Problem::new(part.clone(), cause) });
         })
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use analysis::Override;
+use jiff::Timestamp;
 use model::{Document, Key};
 use wire::{ApiError, ChangeInfo, Comparison, DocumentInfo, DocumentPage, Result, Role, Version, VersionInfo};
 
@@ -42,6 +44,12 @@ impl Service {
     pub async fn list_live_documents(&self, caller: &Caller) -> Result<Vec<Document>> {
         caller.require_person()?;
         Ok(self.live().documents().cloned().collect())
+    }
+
+    pub async fn list_overrides(&self, caller: &Caller) -> Result<Vec<Override>> {
+        caller.require_person()?;
+        let live = self.live();
+        self.analyses.run(move || Ok(analysis::overrides(live.policies(), Timestamp::now()))).await
     }
 
     pub async fn get_document(&self, caller: &Caller, key: Key) -> Result<DocumentPage> {

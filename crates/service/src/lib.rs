@@ -105,18 +105,3 @@ fn typed<'a>(text: &'a str, what: &str, limit: usize) -> Result<&'a str> {
     })?;
     Ok(text)
 }
-
-/// Without the solver, no diff is proven.
-fn unproven_diff(
-    _: &[Arc<model::CompiledPolicy>],
-    _: &[Arc<model::CompiledPolicy>],
-    _: jiff::Timestamp,
-) -> analysis::Diff {
-    analysis::Diff {
-        equivalent: None,
-        changes: Vec::new(),
-        complete: false,
-        fingerprint: String::new(),
-        machines: Vec::new(),
-    }
-}

@@ -75,7 +75,7 @@ impl Live {
         let set =
             |side: &Meaning| if about_policies { self.policies_with(key, side.policy.as_ref()) } else { Vec::new() };
         let machine = analysis::diff_machine(old.machine.as_deref(), new.machine.as_deref(), now);
-        crate::unproven_diff(&set(old), &set(new), now).with_machines(machine)
+        analysis::diff(&set(old), &set(new), now).with_machines(machine)
     }
 
     /// The policies as they would be with `policy` at `key`, or with nothing there.

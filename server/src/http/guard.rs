@@ -31,7 +31,7 @@ pub async fn identify(
     let caller = match credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
         Some((_, token)) => service.token_caller(token.trim()).await?,
         None => {
-            let caller = service.browser_caller(session, peer.ip()).await?;
+            let caller = service.browser_caller(session, address(peer.ip(), request.headers())).await?;
             // Another site must not act for somebody who is signed in, nor sign them in as somebody else.
             let at_stake = caller.is_known() || request.uri().path().starts_with("/fn/session/");
             if at_stake && !request.method().is_safe() && !is_same_origin(request.headers()) {
@@ -42,6 +42,13 @@ pub async fn identify(
     };
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
+}
+
+/// A proxy on this machine is believed about whom it speaks for. It adds that address at the end of the header.
+fn address(peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    let header = headers.get_all("x-forwarded-for").iter().next_back();
+    let forwarded = header.and_then(|header| header.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
+    forwarded.filter(|_| peer.to_canonical().is_loopback()).unwrap_or(peer)
 }
 
 /// Browsers set both headers and pages cannot. They send the first to HTTPS and loopback only, and it holds even where

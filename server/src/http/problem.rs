@@ -36,6 +36,9 @@ impl From<ApiError> for Problem {
             ApiError::NotFound { .. } => StatusCode::NOT_FOUND,
             ApiError::Conflict { .. } => StatusCode::CONFLICT,
             ApiError::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            ApiError::Invalid { ref problems, .. } if problems.iter().any(|problem| problem.too_large) => {
+                StatusCode::PAYLOAD_TOO_LARGE
+            }
             ApiError::Invalid { .. } | ApiError::Blocked { .. } => StatusCode::UNPROCESSABLE_ENTITY,
             ApiError::Throttled { .. } => StatusCode::TOO_MANY_REQUESTS,
             ApiError::Unavailable | ApiError::Offline => StatusCode::SERVICE_UNAVAILABLE,

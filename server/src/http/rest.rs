@@ -66,6 +66,7 @@ async fn propose(service: State<Service>, caller: Who, upload: Upload) -> Result
 
 fn read_proposal(body: &[u8]) -> wire::Result<(Document, String)> {
     #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
     struct Proposal<'a> {
         #[serde(borrow)]
         document: &'a RawValue,
@@ -86,7 +87,9 @@ async fn review(service: State<Service>, caller: Who, id: Id) -> Result<Json<Rev
 }
 
 async fn approve(service: State<Service>, caller: Who, id: Id, upload: Upload) -> Result<Json<Value>> {
+    // A misspelt `digest` must not approve whatever the change is now.
     #[derive(Default, Deserialize)]
+    #[serde(deny_unknown_fields)]
     struct Approval {
         digest: Option<String>,
     }

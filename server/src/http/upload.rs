@@ -13,6 +13,7 @@ use wire::ApiError;
 use super::problem::{Problem, Result};
 
 const MIB: usize = 1 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The longest pause within a body.
 const PAUSE: Duration = Duration::from_secs(30);
 /// How long the rest of a refused body is read and thrown away.
@@ -51,6 +52,10 @@ impl Upload {
                 Some(chunk) => bytes.extend_from_slice(&chunk.map_err(ApiError::malformed)?),
                 None => self.0 = None,
             }
+        }
+        // Windows programs put one before a file's JSON.
+        if bytes.starts_with(BYTE_ORDER_MARK) {
+            bytes.drain(..BYTE_ORDER_MARK.len());
         }
         Ok(bytes)
     }

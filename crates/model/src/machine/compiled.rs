@@ -37,7 +37,7 @@ impl Machine {
         let sizes = [("states", self.states.len()), ("transitions", self.transitions.len())];
         if let Some((key, _)) = sizes.into_iter().find(|&(_, size)| size > limits::RULES) {
             let cause = format!("more than the limit of {} {key}", sentence::count(limits::RULES));
-            return (None, vec![Problem::new(Part::Key(key.into()), cause)]);
+            return (None, vec![Problem::past_limit(Part::Key(key.into()), cause)]);
         }
         let mut problems = Vec::new();
         let vocabulary = Vocabulary::new(&self.fields, &self.lists, &mut problems);

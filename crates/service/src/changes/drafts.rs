@@ -167,7 +167,7 @@ impl Service {
                 Err(ApiError::conflict("Another kind of document has this key now, so this change can be discarded."))
             }
             (Some(mine), Some(theirs)) => {
-                let (document, clashes) = model::merge(base.as_ref(), &mine, &theirs).map_err(crate::fault)?;
+                let (document, clashes) = model::merge(base.as_ref(), &mine, &theirs).map_err(fault)?;
                 Ok((Content::new(&document)?, clashes))
             }
         });

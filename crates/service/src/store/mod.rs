@@ -12,6 +12,7 @@ use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::pool::PoolConnection;
 use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions as _, Connection as _, SqlSafeStr as _, Transaction};
+use tokio::time::timeout;
 use wire::{Page, Result};
 
 use crate::fault;
@@ -87,8 +88,8 @@ impl Store {
 
     /// Waits for calls in progress. SQLite then folds its write-ahead log into the one file.
     pub async fn close(&self) {
-        self.readers.close().await;
-        self.writers.close().await;
+        // A database that does not answer must not keep the program from ending.
+        let _ = timeout(PATIENCE, async { tokio::join!(self.readers.close(), self.writers.close()) }).await;
     }
 
     pub(crate) fn is_closed(&self) -> bool {
