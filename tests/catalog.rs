@@ -1,0 +1,92 @@
+use analysis::Advisories;
+use api::*;
+use model::request::ACTION_NAME;
+use model::{Field, FieldType, Part};
+use serde_json::json;
+use testing::{rule, test};
+use wire::{CatalogField, Used};
+
+use crate::support::{TestApp, limit, limit_with};
+
+on_both_databases![
+    fields_are_saved_together_or_not_at_all,
+    a_catalog_edit_changes_no_decision,
+    uses_are_found_in_live_documents_and_drafts,
+    the_saved_advisories_are_the_ones_that_review_uses,
+    overrides_between_live_policies_are_listed,
+];
+
+fn save(fields: &[(&str, FieldType)]) -> SaveFields {
+    let entry =
+        |&(path, kind): &(&str, _)| CatalogField { field: Field::new(path, kind), group: Some(" User ".into()) };
+    SaveFields { fields: fields.iter().map(entry).collect() }
+}
+
+fn paths(catalog: &[CatalogField]) -> Vec<&str> {
+    catalog.iter().map(|entry| entry.field.path.as_str()).collect()
+}
+
+async fn fields_are_saved_together_or_not_at_all(app: TestApp) {
+    use FieldType::{Integer, Number, Text};
+    app.author.ok(save(&[("user.age", Number), ("user.name", Text)])).await;
+    let catalog = app.author.ok(save(&[("user.age", Integer)])).await;
+    assert_eq!(paths(&catalog), [ACTION_NAME, "user.age", "user.name"]);
+    assert_eq!((catalog[1].field.kind, catalog[1].group.as_deref()), (Integer, Some("User")));
+
+    refused!(app.author.call(save(&[("fine", Text), ("user.age.years", Integer)])).await, Invalid, "runs through");
+    refused!(app.author.call(save(&[(ACTION_NAME, Number)])).await, Invalid, ACTION_NAME);
+    refused!(app.author.call(RemoveField { path: ACTION_NAME.into() }).await, Invalid, ACTION_NAME);
+    app.author.ok(RemoveField { path: "user.age".into() }).await;
+    assert_eq!(paths(&app.operator.ok(ListFields {}).await), [ACTION_NAME, "user.name"]);
+}
+
+async fn a_catalog_edit_changes_no_decision(app: TestApp) {
+    app.author.ok(save(&[("amount", FieldType::Number)])).await;
+    app.publish(limit(100)).await;
+    app.author.ok(save(&[("amount", FieldType::Text)])).await;
+    app.assert_limit(100).await;
+}
+
+async fn uses_are_found_in_live_documents_and_drafts(app: TestApp) {
+    app.publish(limit(100)).await;
+    let listed = json!({"field": "amount", "op": "one_of", "list": "round"});
+    let rules = [rule("always", json!({"all": []}), "REJECT"), rule("round", json!({"not": listed}), "REJECT")];
+    let draft =
+        json!({"key": "other", "lists": {"round": [10]}, "scope": test("amount", "at_least", 0), "rules": rules});
+    let id = app.draft(limit_with(0, draft)).await;
+    let find = async |used| {
+        let usages = app.operator.ok(FindUsages { used }).await.into_iter();
+        let parts = |parts: Vec<(Part, String)>| parts.into_iter().map(|(part, _)| part).collect::<Vec<_>>();
+        usages.map(|usage| (usage.change, parts(usage.parts))).collect::<Vec<_>>()
+    };
+    let (small, round) = (Part::Rule("small".into()), Part::Rule("round".into()));
+    let of_amount = [(None, vec![small]), (Some(id), vec![Part::Scope, round.clone()])];
+    assert_eq!(find(Used::Field("amount".into())).await, of_amount);
+    assert_eq!(find(Used::List("round".into())).await, [(Some(id), vec![round])]);
+    assert_eq!(find(Used::Field("round".into())).await, []);
+}
+
+async fn the_saved_advisories_are_the_ones_that_review_uses(app: TestApp) {
+    let rules = [rule("young", test("age", "less_than", 18), "APPROVE")];
+    let id = app.propose(limit_with(0, json!({"fields": [{"path": "age", "type": "integer"}], "rules": rules}))).await;
+    let advised = async || {
+        let findings = app.review(id).await.assessment.unwrap().report.findings;
+        findings.iter().any(|finding| finding.advisory.as_deref() == Some("minors"))
+    };
+    assert!(advised().await);
+
+    let mut advisories = app.reviewer.ok(GetAdvisories {}).await;
+    let doubled = Advisories { entries: [advisories.entries.clone(), advisories.entries.clone()].concat() };
+    refused!(app.reviewer.call(SaveAdvisories { advisories: doubled }).await, Invalid, "repeated");
+    advisories.entries.iter_mut().for_each(|entry| entry.enabled = entry.id != "minors");
+    app.reviewer.ok(SaveAdvisories { advisories }).await;
+    assert!(!advised().await);
+}
+
+async fn overrides_between_live_policies_are_listed(app: TestApp) {
+    app.publish(limit(100)).await;
+    app.publish(limit_with(50, json!({"key": "above", "priority": 90}))).await;
+    let overrides = app.operator.ok(ListOverrides {}).await;
+    let pairs: Vec<_> = overrides.iter().map(|found| (found.winner.as_str(), found.loser.as_str())).collect();
+    assert_eq!(pairs, [("above", "limit")]);
+}

@@ -1,0 +1,21 @@
+//! Tests of the built binary, from outside. Each starts a server of its own on loopback.
+
+#![cfg(test)]
+
+#[macro_use]
+mod support;
+
+mod access;
+mod accounts;
+mod catalog;
+mod cli;
+mod decisions;
+mod demo;
+mod drafts;
+mod history;
+mod publishing;
+mod rebasing;
+mod rest;
+mod review;
+mod sign_in;
+mod start_up;
