@@ -43,7 +43,9 @@ pub fn MachineCode(#[prop(into)] machine: Signal<Arc<Machine>>, worker: Worker) 
         <div class="row wrap">
             <Tabs label="Language" switch=true>{tabs}</Tabs>
             <small class="grow">{about}</small>
-            <button type="button" class="btn" disabled=missing on:click=download><Icon name="download" />"Download"</button>
+            <button type="button" class="btn" disabled=missing on:click=download>
+                <Icon name="download" />"Download"
+            </button>
         </div>
         <Loaded from=code children=draw />
     }

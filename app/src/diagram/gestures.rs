@@ -92,13 +92,13 @@ impl Gestures {
             self.dragged.set_value(false);
         }
         self.fingers.write_value().push((event.pointer_id(), spot(event)));
+        // A browser may hand a touch near a box to the box itself, so the place counts and not the element.
+        let at = self.viewport.point(spot(event));
+        let held = held.and_then(|index: usize| Some((index, *self.plan.read_untracked().boxes.get(index)?)));
         self.grip.set_value(match held {
             None => Grip::Board,
-            Some(index) if browser::closest(event, ".rim").is_some() => Grip::Rim(index),
-            Some(index) => {
-                let corner = self.plan.read_untracked().boxes.get(index).map(|rect| rect.corner()).unwrap_or_default();
-                Grip::Box(index, self.viewport.point(spot(event)).shifted(-corner.x, -corner.y))
-            }
+            Some((index, rect)) if rect.grown(-1).contains(at) => Grip::Box(index, at.shifted(-rect.left, -rect.top)),
+            Some((index, _)) => Grip::Rim(index),
         });
     }
 

@@ -21,9 +21,6 @@ use crate::browser;
 use crate::canvas::Target;
 use crate::components::{Empty, Icon};
 
-/// Beyond these a drawing is of no use to anybody, and slow.
-const MOST_STATES: usize = 500;
-const MOST_ARROWS: usize = 2_000;
 /// With more arrows than this, an edit draws again only those that it touches, so that typing stays quick.
 const REDRAWN_WHOLE: usize = 60;
 
@@ -149,10 +146,11 @@ pub fn Diagram(
 
 /// What stands in place of a machine that cannot be shown.
 pub fn too_large(scene: &Scene) -> Option<AnyView> {
-    (scene.states.len() > MOST_STATES || scene.labels.len() > MOST_ARROWS + 1).then(|| {
+    scene.too_large.then(|| {
         let text = format!(
-            "The pages show up to {MOST_STATES} states and {} transitions. It is still checked, reviewed and run.",
-            sentence::count(MOST_ARROWS)
+            "The pages show up to {} states and {} transitions. It is still checked, reviewed and run.",
+            Scene::MOST_STATES,
+            sentence::count(Scene::MOST_ARROWS)
         );
         view! { <Empty icon="state" title="This machine is too large to show" text /> }.into_any()
     })

@@ -112,9 +112,13 @@ fn state_face(face: StateFace, mark: Mark) -> AnyView {
         view! { <small class="end" class:live=!face.is_final>{words}</small> }.into_any()
     });
     let ending = face.is_final.then(|| view! { <small class="end">"Final"</small> }.into_any());
-    let more = (face.more_actions > 0).then(|| format!("+{}", face.more_actions));
+    let (shown, others) = face.actions.split_at(face.shown_actions);
+    let more = (!others.is_empty()).then(|| {
+        let others = (format!("+{}", others.len()), sentence::series(others, "and"));
+        view! { <small title=others.1.clone()>{others.0}<span class="unseen">": "{others.1.clone()}</span></small> }
+    });
     let allows = if face.actions.is_empty() { "Allows no action" } else { "Allows" };
-    let action = |action: String| view! { <span class="badge"><span class="clip">{action}</span></span> };
+    let action = |action: &String| view! { <span class="badge"><span class="clip">{action.clone()}</span></span> };
     view! {
         <span class="row heading-line">
             {face.is_final.then(|| view! { <Icon name="final" class="muted" /> })}
@@ -124,8 +128,8 @@ fn state_face(face: StateFace, mark: Mark) -> AnyView {
         </span>
         <span class="row">
             <small>{allows}</small>
-            {face.actions.into_iter().map(action).collect_view()}
-            {more.map(|more| view! { <small>{more}</small> })}
+            {shown.iter().map(action).collect_view()}
+            {more}
         </span>
         {face.timeout.map(|words| view! { <small class="row"><Icon name="clock" />{words}</small> })}
         {flag(mark.flag)}

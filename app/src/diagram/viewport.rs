@@ -5,8 +5,9 @@ use leptos::html;
 use leptos::prelude::*;
 
 const ZOOMS: [f64; 11] = [0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0, 1.25, 1.5, 2.0];
-/// A drawing opens no smaller than this, so that it can be read.
-const LEGIBLE: f64 = 0.55;
+/// A drawing that would open smaller than the first opens in part, at the second.
+const TOO_SMALL: f64 = 0.4;
+const LEGIBLE: f64 = 0.65;
 const MARGIN: f64 = 20.0;
 const TOOLBAR: f64 = 48.0;
 
@@ -93,7 +94,7 @@ impl Viewport {
     /// Shows all of a new drawing, or if that would be too small to read, the part around `start`.
     pub(super) fn open(self, bounds: Rect, start: Option<Rect>) {
         if std::mem::take(&mut *self.fitting.write_untracked()) {
-            self.centre(bounds, self.zoom_for(bounds).max(LEGIBLE));
+            self.centre(bounds, Some(self.zoom_for(bounds)).filter(|zoom| *zoom >= TOO_SMALL).unwrap_or(LEGIBLE));
             _ = start.map(|start| self.reveal(start));
         }
     }

@@ -54,6 +54,6 @@ impl Naming {
 
 pub fn template_card(chosen: Signal<bool>, choose: Callback<()>, face: AnyView) -> AnyView {
     let pressed = move || chosen.get().to_string();
-    view! { <button type="button" class="card template" aria-pressed=pressed on:click=move |_| choose.run(())>{face}</button> }
-        .into_any()
+    let press = move |_| choose.run(());
+    view! { <button type="button" class="card template" aria-pressed=pressed on:click=press>{face}</button> }.into_any()
 }

@@ -1,6 +1,7 @@
 //! A document's versions, and undoing the newest.
 
 use leptos::prelude::*;
+use model::Kind;
 use wire::{DraftSource, Role, VersionInfo};
 
 use crate::components::{Ago, Failure, FormDialog, Icon, Menu, MenuItem, Task, TextArea, a_few_at_a_time, toast};
@@ -69,14 +70,18 @@ fn row(version: &VersionInfo, newest: u32, start: Callback<DraftSource>) -> AnyV
 }
 
 #[component]
-pub fn UndoButton(version: VersionInfo, #[prop(into)] on_undone: Callback<()>) -> impl IntoView {
+pub fn UndoButton(kind: Kind, version: VersionInfo, #[prop(into)] on_undone: Callback<()>) -> impl IntoView {
     let (open, reason) = (RwSignal::new(false), RwSignal::new(String::new()));
     let (number, version) = (version.number, StoredValue::new(version));
     let dialog = move || {
         let (task, VersionInfo { key, summary, .. }) = (Task::default(), version.get_value());
-        let effect = match number - 1 {
-            0 => "Nothing was live before it, so the policy stops deciding at once.".into(),
-            earlier => format!("Requests are decided as under v{earlier} again at once, without a review."),
+        let effect = match (kind, number - 1) {
+            (Kind::Machine, 0) => "Nothing was live before it, so no new instance can start.".into(),
+            (Kind::Machine, earlier) => format!("New instances start on v{earlier} again at once, without a review."),
+            (Kind::Policy, 0) => "Nothing was live before it, so the policy stops deciding at once.".into(),
+            (Kind::Policy, earlier) => {
+                format!("Requests are decided as under v{earlier} again at once, without a review.")
+            }
         };
         let preview = (number > 1).then(|| links::comparison(&key, number, number - 1));
         let preview =

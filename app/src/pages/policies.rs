@@ -72,7 +72,8 @@ fn table(kind: Kind, documents: &[DocumentInfo], search: &str) -> AnyView {
     });
     let rows: Vec<_> = found.map(row).collect();
     if rows.is_empty() {
-        return view! { <Empty icon="search" title=format!("No {} matches", kind.name()) text="Try fewer or other words." /> }.into_any();
+        let title = format!("No {} matches", kind.name());
+        return view! { <Empty icon="search" title text="Try fewer or other words." /> }.into_any();
     }
     view! {
         <table class="listing card">

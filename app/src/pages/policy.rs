@@ -37,7 +37,8 @@ pub fn PolicyPage(key: Key) -> impl IntoView {
             None => (not_live(&info), ().into_any()),
         };
         let undo = history.first().cloned().filter(|_| may_undo.is_ok());
-        let undo = undo.map(|version| view! { <UndoButton version on_undone=move || page.reload() /> }.into_any());
+        let undo = undo
+            .map(|version| view! { <UndoButton kind=info.kind version on_undone=move || page.reload() /> }.into_any());
         view! {
             {head(&info, live.as_ref(), task)}
             <div class="work reading">

@@ -17,9 +17,9 @@ use crate::transfer::ImportPage;
 pub fn Pages() -> impl IntoView {
     view! {
         <FlatRoutes fallback=NotFound>
-            <Route path=path!("/") view=page(|_| Some(view! { <DocumentsPage kind=Kind::Policy /> }.into_any())) />
+            <Route path=path!("/") view=page(|_| documents(Kind::Policy)) />
             <Route path=path!("/policies/*key") view=page(policy) />
-            <Route path=path!("/machines") view=page(|_| Some(view! { <DocumentsPage kind=Kind::Machine /> }.into_any())) />
+            <Route path=path!("/machines") view=page(|_| documents(Kind::Machine)) />
             <Route path=path!("/machines/*key") view=page(policy) />
             <Route path=path!("/draw") view=page(|_| Some(NewMachinePage().into_any())) />
             <Route path=path!("/instances/:id") view=page(instance) />
@@ -54,6 +54,10 @@ fn page(draw: fn(&ParamsMap) -> Option<AnyView>) -> impl Fn() -> AnyView + Clone
 
 fn param<T: FromStr>(params: &ParamsMap, name: &str) -> Option<T> {
     params.get_str(name)?.parse().ok()
+}
+
+fn documents(kind: Kind) -> Option<AnyView> {
+    Some(view! { <DocumentsPage kind /> }.into_any())
 }
 
 fn policy(at: &ParamsMap) -> Option<AnyView> {

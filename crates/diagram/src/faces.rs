@@ -15,9 +15,9 @@ pub struct StateFace {
     pub name: String,
     pub initial: bool,
     pub is_final: bool,
-    /// As many of its actions as fit on a line, and how many others there are.
     pub actions: Vec<String>,
-    pub more_actions: usize,
+    /// How many of them fit on its line.
+    pub shown_actions: usize,
     pub timeout: Option<String>,
 }
 
@@ -38,9 +38,9 @@ pub struct Label {
 
 impl StateFace {
     pub fn new(state: &State, machine: &Machine) -> Self {
-        let mut room = 150;
+        let mut room = 168;
         let fits = |action: &&String| {
-            room -= width(action) + 12;
+            room -= width(action) * 7 / 8 + 16;
             room >= 0
         };
         let shown = state.actions.iter().take_while(fits).count().max(1).min(state.actions.len());
@@ -49,8 +49,8 @@ impl StateFace {
             name: state.name().into(),
             initial: state.id == machine.initial,
             is_final: state.is_final,
-            actions: state.actions[..shown].into(),
-            more_actions: state.actions.len() - shown,
+            actions: state.actions.clone(),
+            shown_actions: shown,
             timeout: state.timer().map(|timer| format!("Times out after {}", words::duration(timer.seconds))),
         }
     }

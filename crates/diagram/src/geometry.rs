@@ -65,6 +65,11 @@ impl Rect {
         Size { width: self.right - self.left, height: self.bottom - self.top }
     }
 
+    /// Of a line from one corner to the opposite one.
+    pub(crate) fn length(self) -> i32 {
+        self.size().width + self.size().height
+    }
+
     pub fn centre(self) -> Point {
         self.corner().shifted(self.size().width / 2, self.size().height / 2)
     }

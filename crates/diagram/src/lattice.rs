@@ -14,9 +14,9 @@ const LABEL: u8 = 4;
 const LINE: u8 = Axis::Across as u8 | Axis::Down as u8;
 
 /// Costs are in pixels of detour.
-const COSTS: [(u8, i32); 3] = [(BOX, 4_000), (NEAR_BOX, 8), (LABEL, 160)];
+const COSTS: [(u8, i32); 3] = [(BOX, 4_000), (NEAR_BOX, 8), (LABEL, 400)];
 const SHARED_LINE: i32 = 200;
-const CROSSED_LINE: i32 = 30;
+const CROSSED_LINE: i32 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axis {

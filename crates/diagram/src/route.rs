@@ -145,8 +145,10 @@ impl Router<'_> {
             let (x, y) = (at.x - centre.x, at.y - centre.y);
             let label = Rect::around(at, link.label);
             let near = host.nearest(label.nearest(centre));
-            let cost = near.distance(label.nearest(near)) + 2 * x.abs().min(y.abs()) + 30 * x.signum() * wrong_side;
-            (!label.overlaps(host.grown(STEM))).then_some((cost, at))
+            let stem = Rect::spanning(near, label.nearest(near));
+            let off_centre = 2 * x.abs().min(y.abs()) + 30 * x.signum() * wrong_side;
+            let cost = || stem.length() + off_centre + HIDDEN_LINE / 2 * self.lattice.lines_in(stem) as i32;
+            (!label.overlaps(host.grown(STEM))).then(|| (cost(), at))
         };
         let within = |reach: i32| host.grown(reach * PITCH + link.label.width / 2).crossings().filter_map(spot);
         [6, 20, 60].into_iter().find_map(|reach| Some(self.best_place(link.label, within(reach), i32::MAX)?.1))
@@ -244,7 +246,7 @@ impl Route {
     /// on a long line it stays near the start, where the reader is when choosing an arrow.
     fn spots(&self, label: Size) -> (Point, Vec<(i32, Point)>) {
         const FURTHEST: i32 = 300;
-        let length: i32 = self.segments().map(|segment| segment.size().width + segment.size().height).sum();
+        let length: i32 = self.segments().map(Rect::length).sum();
         let (mut spots, mut walked) = (Vec::new(), 0);
         for (&from, &to) in self.points.iter().zip(self.points.iter().skip(1)) {
             let (x, y) = ((to.x - from.x).signum(), (to.y - from.y).signum());

@@ -18,9 +18,15 @@ pub struct Scene {
     /// One for each link, and `None` for the arrow to the initial state. Transitions that name no state are left out.
     pub labels: Vec<Option<Label>>,
     pub plan: Plan,
+    /// The machine is past the limits, and the scene is empty.
+    pub too_large: bool,
 }
 
 impl Scene {
+    /// Beyond these a drawing is of no use to anybody, and slow.
+    pub const MOST_STATES: usize = 500;
+    pub const MOST_ARROWS: usize = 2_000;
+
     /// States that have no position are laid out below those that have one.
     pub fn new(machine: &Machine) -> Self {
         Self::overlaid(machine, None)
@@ -29,6 +35,10 @@ impl Scene {
     /// With the states and transitions that only an `earlier` version has.
     pub fn overlaid(machine: &Machine, earlier: Option<&Machine>) -> Self {
         let sides = || [machine].into_iter().chain(earlier).enumerate();
+        if sides().any(|(_, side)| side.states.len() > Self::MOST_STATES || side.transitions.len() > Self::MOST_ARROWS)
+        {
+            return Self { too_large: true, ..Self::default() };
+        }
         let all = sides().flat_map(|(side, source)| {
             let own = source.states.iter().filter(move |state| side == 0 || machine.state(&state.id).is_none());
             // A removed state gives way to one that has taken its place.
@@ -50,7 +60,7 @@ impl Scene {
             Some((Some(label), link))
         });
         let (labels, links) = start.into_iter().chain(arrows).unzip();
-        let mut scene = Self { states, labels, plan: Plan { boxes: Vec::new(), links } };
+        let mut scene = Self { states, labels, plan: Plan { boxes: Vec::new(), links }, too_large: false };
 
         let given = positions.iter().map(|position| position.map(corner));
         let below = given.clone().flatten().map(|corner| corner.snapped().y + 10 * PITCH).max().unwrap_or(0);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use leptos::prelude::*;
 use model::Part;
 use model::machine::ANY;
 
@@ -21,9 +22,16 @@ pub fn shelves(drawing: Drawing) -> Vec<Shelf> {
         arrow(drawing, ANY.into(), "From any state"),
     ];
     let blocks = cargoes.map(|cargo| Block { cargo, keywords: String::new(), tone: None }).into();
+    let mut shelves = vec![Shelf { title: "States".into(), blocks, pinned: false }];
+    let mut own = Shelf { title: "This machine’s fields".into(), blocks: Vec::new(), pinned: false };
+    let fields = drawing.draft.fields.get();
     // A guard reads an instance's data, which names no action.
-    let guards = condition_shelves(drawing.draft).into_iter().filter(|shelf| shelf.title != "Actions");
-    [Shelf { title: "States".into(), blocks, pinned: false }].into_iter().chain(guards).collect()
+    for mut shelf in condition_shelves(drawing.draft).into_iter().filter(|shelf| shelf.title != "Actions") {
+        own.blocks.extend(shelf.blocks.extract_if(.., |block| fields.iter().any(|field| field.path == block.keywords)));
+        shelves.push(shelf);
+    }
+    shelves.insert(1, own);
+    shelves
 }
 
 /// An arrow that leads to the state on which it is dropped.

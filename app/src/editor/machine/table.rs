@@ -41,7 +41,8 @@ pub fn Table() -> impl IntoView {
         false => view! { <th scope="col">{event}</th> }.into_any(),
     };
     let add = move |icon, label: &'static str, is_final| {
-        view! { <button type="button" class="btn small" on:click=move |_| drawing.add_state(is_final)><Icon name=icon />{label}</button> }
+        let add = move |_| drawing.add_state(is_final);
+        view! { <button type="button" class="btn small" on:click=add><Icon name=icon />{label}</button> }
     };
     view! {
         <div class="row wrap table-bar">
@@ -51,7 +52,9 @@ pub fn Table() -> impl IntoView {
         </div>
         <div class="table-scroll" hidden=move || states.get() == 0>
             <table class="transitions" aria-label="States and events" on:keydown=move |event| _ = step(&event)>
-                <thead><tr><th scope="col">"State"</th>{move || events.get().into_iter().map(heading).collect_view()}</tr></thead>
+                <thead>
+                    <tr><th scope="col">"State"</th>{move || events.get().into_iter().map(heading).collect_view()}</tr>
+                </thead>
                 <tbody>
                     <For each=move || 0..states.get() key=|index| *index children=move |index| grid.row(Some(index)) />
                     {grid.row(None)}
@@ -79,7 +82,7 @@ impl Grid {
         let header = move || {
             let (face, flag) = (face.get(), self.marks.read().get(&part.get()).flag);
             let kind = [(face.initial, "Initial"), (face.is_final, "Final")].map(|(is, word)| is.then(|| word.into()));
-            let actions = Some(face.actions.len() + face.more_actions).filter(|count| *count > 0);
+            let actions = Some(face.actions.len()).filter(|count| *count > 0);
             let actions = actions.map(|count| sentence::counted(count, "action"));
             let facts: Vec<String> = kind.into_iter().chain([actions, face.timeout]).flatten().collect();
             view! { <b>{face.name}</b><small>{facts.join(" · ")}</small>{badge(flag)} }
@@ -127,6 +130,7 @@ impl Grid {
             let next = machine.states.iter().skip_while(|state| state.id != from).nth(1).or(machine.states.last());
             _ = next.map(|next| drawing.add_arrow(&from, &event(), &next.id));
         };
+        let ended = move || from.read().is_final;
         let said = move || {
             let event = Some(event()).filter(|event| !event.is_empty()).unwrap_or_else(|| "another event".into());
             format!("Add an arrow from {} on {event}", from.read().name)
@@ -134,7 +138,7 @@ impl Grid {
         view! {
             <td>
                 {move || here.get().into_iter().map(|label| self.arrow(label)).collect_view()}
-                <button type="button" class="more" tabindex="-1" hidden=move || from.read().is_final aria-label=said on:click=add>
+                <button type="button" class="more" tabindex="-1" hidden=ended aria-label=said on:click=add>
                     "+"
                 </button>
             </td>

@@ -2,12 +2,12 @@
 
 use jiff::Timestamp;
 use leptos::prelude::*;
-use model::machine::{Event, Instance, MachineEdit, Run, SavedRun, SavedStep, Step, patch_between, sentence as words};
+use model::machine::{Event, Instance, MachineEdit, Run, SavedRun, SavedStep, Step, patch_between};
 use model::{CompiledMachine, Field, NOW, Request, request, sentence};
 
 use super::Drawing;
 use crate::canvas::value_row;
-use crate::components::{Icon, Tick, announce, fresh, toast};
+use crate::components::{Icon, Tick, fresh, toast};
 use crate::diagram::{trail, travelled};
 use crate::editor::Checks;
 
@@ -62,7 +62,9 @@ pub fn counterexample(events: &[Event], listed: bool) -> AnyView {
     view! {
         <div class="stack counterexample">
             {list}
-            <button type="button" class="btn" class:primary=listed on:click=step_through><Icon name="play" />"Step through"</button>
+            <button type="button" class="btn" class:primary=listed on:click=step_through>
+                <Icon name="play" />"Step through"
+            </button>
         </div>
     }
     .into_any()
@@ -87,10 +89,6 @@ fn bench(drawing: Drawing) -> AnyView {
         (move || run.get().map(|run| run.0).unwrap_or_default(), move || run.get().map(|run| run.1));
     let data = move || instance().map(|instance| instance.data).unwrap_or_default();
     let (typed, human) = (RwSignal::new(Request::new()), RwSignal::new(false));
-    let tell = move || {
-        let last = steps().pop().zip(trial.events.read().get(trial.sent.get().saturating_sub(1)).cloned());
-        _ = last.map(|(step, event)| announce(travelled(&event, &step, &machine.read())));
-    };
 
     let fields = Memo::new(move |_| {
         let machine = machine.get();
@@ -113,12 +111,11 @@ fn bench(drawing: Drawing) -> AnyView {
         let offered = |event: &str| leaving.iter().any(|transition| transition.source.event == event);
         machine.events().into_iter().map(|event| (event.to_owned(), offered(event))).collect::<Vec<_>>()
     });
-    let button = move |event: String| {
+    let button = move |(event, _): (String, bool)| {
         let (name, own) = (event.clone(), (event.clone(), true));
         let send = move |_| {
             let data = patch_between(&data(), &typed.read());
             trial.send(Event { data, human: human.get(), ..Event::named(&name) });
-            tell();
         };
         view! {
             <button type="button" class="btn small" class:offered=move || events.read().contains(&own) on:click=send>
@@ -128,13 +125,22 @@ fn bench(drawing: Drawing) -> AnyView {
     };
     let standing = move || {
         let (machine, id) = (machine.get(), instance()?.state);
-        Some(words::state(machine.state(&id)?))
+        let last = trial.events.get().into_iter().zip(steps()).next_back();
+        let refused = last.as_ref().is_some_and(|(_, step)| !step.accepted);
+        let said = last.map_or("No event has been sent yet.".into(), |(event, step)| {
+            format!(
+                "{}{} {}",
+                event.event,
+                if refused { " was refused." } else { ":" },
+                travelled(&event, &step, &machine)
+            )
+        });
+        let class = if refused { "note error" } else { "note accent" };
+        Some(view! { <div class=class><b>"Now in "{machine.state_name(&id).to_owned()}</b><p>{said}</p></div> })
     };
     let (sent, left) = (move || trial.sent.get(), move || trial.events.read().len() - trial.sent.get());
-    let next = move |_| {
-        trial.go_to(sent() + 1);
-        tell();
-    };
+    let (unsent, stepping, blank) = (move || sent() == 0, move || left() > 0, move || sent() + left() == 0);
+    let (back, next) = (move |_| trial.go_to(sent().saturating_sub(1)), move |_| trial.go_to(sent() + 1));
     let restart = move |_| {
         trial.events.set(Vec::new());
         trial.go_to(0);
@@ -149,29 +155,29 @@ fn bench(drawing: Drawing) -> AnyView {
     };
     view! {
         <section aria-label="Run">
+            <div class="standing" role="status">{standing}</div>
             <div class="row">
-                <h2>"Run"</h2>
-                <button type="button" class="link end" hidden=move || sent() + left() == 0 on:click=restart>"Start over"</button>
-            </div>
-            {move || trail(&machine.read(), &trial.events.read(), &steps(), "taken")}
-            <p class="note accent"><b>"Now in "</b>{standing}"."</p>
-            <div class="row" hidden=move || sent() + left() == 0>
-                <button type="button" class="btn" disabled=move || sent() == 0 on:click=move |_| trial.go_to(sent() - 1)>
-                    "Back"
-                </button>
+                <button type="button" class="btn" disabled=unsent on:click=back>"Back"</button>
+                <button type="button" class="btn" disabled=blank on:click=restart>"Start over"</button>
                 <button type="button" id="next-step" class="btn primary grow" hidden=move || left() == 0 on:click=next>
                     <Icon name="play" />"Next step"
                 </button>
-                <button type="button" class="btn grow" hidden=move || left() != 0 on:click=save>"Save as test"</button>
+                <button type="button" class="btn grow" hidden=stepping disabled=unsent on:click=save>
+                    "Save as test"
+                </button>
             </div>
         </section>
-        <section aria-label="Send an event">
-            <div><h2>"Send an event"</h2><small>"Those with an arrow from here are lit. Try the others too."</small></div>
+        <section aria-label="Send an event" class:later=stepping>
+            <div><h2>"Send an event"</h2><small>"Those with an arrow from here are lit."</small></div>
             <div class="row wrap senders">
-                <For each=move || events.get() key=|(event, _)| event.clone() children=move |(event, _)| button(event) />
+                <For each=move || events.get() key=|(event, _)| event.clone() children=button />
             </div>
             <Tick label="Sent by a person" value=human />
             <div class="stack">{fresh(move || Some(trial.jumps.get()), form)}</div>
+        </section>
+        <section hidden=blank>
+            <h2>"Steps"</h2>
+            {move || trail(&machine.read(), &trial.events.read(), &steps(), "taken")}
         </section>
     }
     .into_any()

@@ -97,9 +97,10 @@ pub fn GuaranteeSummary() -> impl IntoView {
     let add = move |_| drawing.map_or_else(|| add_guarantee(draft), Drawing::add_guarantee);
     let line = move |(id, name): (String, String)| {
         let part = Part::Guarantee(id.clone());
+        let anchor = part.to_string();
         view! {
             <div class="item">
-                <button type="button" class="plain-button" data-part=part.to_string() on:click=move |_| draft.show(&part)>
+                <button type="button" class="plain-button" data-part=anchor on:click=move |_| draft.show(&part)>
                     {name}
                 </button>
                 <span class="end proof"><ProofBadge id /></span>

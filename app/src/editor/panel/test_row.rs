@@ -31,7 +31,8 @@ pub fn TestRow(
             Verdict::Fails(said) => ("bad", "error", format!("Fails: {said}")),
         };
         let accept = (class == "bad").then(|| {
-            view! { <button type="button" class="link" on:click=move |_| on_accept.run(())>"Expect that instead"</button> }
+            let accept = move |_| on_accept.run(());
+            view! { <button type="button" class="link" on:click=accept>"Expect that instead"</button> }
         });
         view! { <Icon name=icon class /><span class=class>{said}</span>{accept} }
     };

@@ -138,7 +138,12 @@ fn staying(key: Key, pending: bool) -> AnyView {
             (false, 0) => "No running instance is on an older version.".into(),
             (false, count) => format!("Still on an older version: {}.", running(count)),
         };
-        view! { <p class="item"><Icon name="history" class="muted" /><span><b>{said}</b>" Each keeps the version that it started with."</span></p> }
+        view! {
+            <p class="item">
+                <Icon name="history" class="muted" />
+                <span><b>{said}</b>" Each keeps the version that it started with."</span>
+            </p>
+        }
     };
     view! { <Loaded from=census children=draw /> }.into_any()
 }

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use wire::{InboxItem, InstanceId, Page, Role};
 
 use super::sending::Choices;
-use super::{data, short_id};
-use crate::components::{Ago, Empty, Head, Icon, Loaded, Sheet, Time, load};
+use super::{data, due, short_id};
+use crate::components::{Ago, Empty, Head, Icon, Loaded, Sheet, load};
 use crate::pages::records::more;
 use crate::shell::{links, use_session};
 
@@ -46,9 +46,6 @@ fn WaitingInstances(refresh: Trigger) -> impl IntoView {
 
 fn card(InboxItem { info, fields, choices }: InboxItem, on_sent: Callback<()>) -> AnyView {
     let title = format!("{} {}", info.machine_name, short_id(&info));
-    let due = info
-        .due_at
-        .map(|at| view! { <small class="row"><Icon name="clock" /><span>"Times out on "<Time at /></span></small> });
     let buttons = use_session().has(Role::Operator).then(|| view! { <Choices id=info.id.clone() choices on_sent /> });
     view! {
         <article class="card waits" aria-label=title.clone()>
@@ -57,7 +54,7 @@ fn card(InboxItem { info, fields, choices }: InboxItem, on_sent: Callback<()>) -
                     <h3><a class="link" href=links::instance(&info.id)>{title.clone()}</a></h3>
                     <span class="badge accent">{info.state_name.clone()}</span>
                 </div>
-                <div><small>"Arrived "<Ago at=info.entered_at /></small>{due}</div>
+                <div><small>"Arrived "<Ago at=info.entered_at /></small>{due(&info)}</div>
             </div>
             {data(&info.data, &fields)}
             <div class="buttons">{buttons}</div>

@@ -9,7 +9,7 @@ use serde_json::Value;
 use wire::{InstanceId, InstanceInfo, Page, TimelineEntry};
 
 use super::sending::Choices;
-use super::{data, short_id};
+use super::{data, due, short_id};
 use crate::components::{Ago, Head, Icon, Loaded, Remote, Time, load};
 use crate::diagram::{Diagram, Marks, travelled};
 use crate::pages::records::{facts, more};
@@ -79,7 +79,8 @@ fn head(info: &InstanceInfo, reload: Callback<()>) -> AnyView {
         <span>{format!("Started by {} ", info.started_by)}<Ago at=info.started_at /></span>
         <span>{info.id.to_string()}</span>
     };
-    let badge = view! { <span class="badge" class:accent=!info.finished>{if info.finished { "Ended" } else { "Running" }}</span> };
+    let status = if info.finished { "Ended" } else { "Running" };
+    let badge = view! { <span class="badge" class:accent=!info.finished>{status}</span> };
     view! {
         <Head title=format!("{} {}", info.machine_name, short_id(info)) badges=badge.into_any() sub=sub.into_any()>
             <button type="button" class="btn" on:click=move |_| reload.run(())><Icon name="redo" />"Refresh"</button>
@@ -95,7 +96,7 @@ fn standing(info: &InstanceInfo) -> AnyView {
             <h2>{format!("{} in {}", if info.finished { "Ended" } else { "Now" }, info.state_name)}</h2>
             <small>"Entered "<Ago at=info.entered_at />". It allows "{allows}"."</small>
         </div>
-        {info.due_at.map(|at| view! { <p class="item"><Icon name="clock" class="muted" /><span>"Times out on "<Time at /></span></p> })}
+        {due(info)}
     }
     .into_any()
 }

@@ -13,6 +13,7 @@ pub use self::inbox::InboxPage;
 pub use self::instance::InstancePage;
 pub use self::machine::LiveMachine;
 use super::records::facts;
+use crate::components::{Icon, Time};
 
 /// The end of an id is its random part, and enough to tell instances apart.
 fn short_id(info: &InstanceInfo) -> String {
@@ -22,4 +23,9 @@ fn short_id(info: &InstanceInfo) -> String {
 /// An instance's data in words.
 fn data(data: &Request, fields: &[Field]) -> AnyView {
     if data.is_empty() { view! { <small>"It has no data."</small> }.into_any() } else { facts(data, fields) }
+}
+
+fn due(info: &InstanceInfo) -> AnyView {
+    let Some(at) = info.due_at else { return ().into_any() };
+    view! { <small class="row due"><Icon name="clock" /><span>"Times out on "<Time at /></span></small> }.into_any()
 }

@@ -31,7 +31,10 @@ pub fn DecisionsPage() -> impl IntoView {
         <Head title="Decisions" sub="Each is recorded before it is answered.".into_any()>
             <button class="btn" on:click=move |_| decisions.reload()><Icon name="redo" />"Refresh"</button>
         </Head>
-        <Sheet><Loaded from=decisions children=draw />{super::more("Show older", decisions, api::list_decisions)}</Sheet>
+        <Sheet>
+            <Loaded from=decisions children=draw />
+            {super::more("Show older", decisions, api::list_decisions)}
+        </Sheet>
         {move || opened.get().map(|logged| view! { <Details logged on_close=move || opened.set(None) /> })}
     }
 }

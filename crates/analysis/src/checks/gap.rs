@@ -22,7 +22,8 @@ pub fn check(study: &Study) -> Result<Option<Finding>, Unsettled> {
     let spelled_out = defaulted.map(|(_, lens)| solver.is_given(lens.var));
     let given = solver.logic.all([ruling.applies.yes, study.complete].into_iter().chain(spelled_out));
     let (Some(otherwise), Some(hull)) = (&policy.otherwise, ruling.hull(given)) else { return Ok(None) };
-    let find = |(part, near): (Cube, Vec<usize>)| solver.find([solver.logic.inside(&part), given, ruling.passes(&near)]);
+    let find =
+        |(part, near): (Cube, Vec<usize>)| solver.find([solver.logic.inside(&part), given, ruling.passes(&near)]);
     let Some(cube) = ruling.parts(hull.clone()).find_map(|part| find(part).transpose()).transpose()? else {
         return Ok(None);
     };

@@ -79,3 +79,9 @@ fn dragging_a_box_in_a_large_machine_redraws_few_arrows() {
     assert_readable(&plan, &after);
     assert!((1..30).contains(&before.iter().zip(&after).filter(|(old, new)| old != new).count()));
 }
+
+#[test]
+fn an_arrow_from_outside_comes_in_straight_on_a_side_that_is_free() {
+    let routes = drawn(&[(0, 0), (-500, 300)], &[link(1, 0), link(0, 1), Link { from: None, ..link(0, 0) }]);
+    assert_eq!(routes[2].points.len(), 2);
+}

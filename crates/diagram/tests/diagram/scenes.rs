@@ -77,3 +77,11 @@ fn an_overlay_keeps_what_was_removed_out_of_the_way_of_what_took_its_place() {
     let arrows: Vec<_> = scene.labels.iter().flatten().map(|label| (label.id.as_str(), label.turn)).collect();
     assert_eq!(arrows, [("t2", None), ("t1", None)]);
 }
+
+#[test]
+fn a_machine_is_drawn_up_to_the_limit() {
+    let ids: Vec<_> = (0..=Scene::MOST_STATES).map(|number| number.to_string()).collect();
+    let ids: Vec<_> = ids.iter().map(String::as_str).collect();
+    assert!(Scene::new(&machine(&ids, &[])).too_large);
+    assert_eq!(Scene::new(&machine(&ids[1..], &[])).plan.boxes.len(), Scene::MOST_STATES);
+}

@@ -27,9 +27,10 @@ pub fn form(frame: Frame, id: String) -> AnyView {
             let events = machine.events().into_iter().map(|event| (event.into(), event.into()));
             view! { <Select label value options=[(String::new(), UNSET.into())].into_iter().chain(events).collect() /> }
         };
+        let state = guarantee.bound(|guarantee| &mut guarantee.state);
         let from = text(|guarantee| &mut guarantee.never_straight_from);
         view! {
-            {state_choice("An instance is in", guarantee.bound(|one| &mut one.state), &machine, Some(("", "Choose…")))}
+            {state_choice("An instance is in", state, &machine, Some(("", "Choose…")))}
             <div class="pair">
                 {events("Only after", text(|guarantee| &mut guarantee.only_after))}
                 {events("Never after", text(|guarantee| &mut guarantee.never_after))}

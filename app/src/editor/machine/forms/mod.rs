@@ -113,7 +113,9 @@ fn first_box(label: &'static str, value: String, on_input: Callback<String>, off
                 on:input=move |event| on_input.run(event_target_value(&event))
             />
         </label>
-        <datalist id="offered">{offered.into_iter().map(|text| view! { <option value=text></option> }).collect_view()}</datalist>
+        <datalist id="offered">
+            {offered.into_iter().map(|text| view! { <option value=text></option> }).collect_view()}
+        </datalist>
     }
     .into_any()
 }
