@@ -58,6 +58,13 @@ export class Api {
     await this.post("admin", `/api/v1/changes/${id}/publish`);
   }
 
+  async asAgent<T = object>(path: string, data: object): Promise<T> {
+    const headers = { Authorization: `Bearer ${this.server.token}` };
+    const answer = await this.client.post(this.server.url + path, { data, headers });
+    await expect(answer).toBeOK();
+    return (await answer.json()) as T;
+  }
+
   /** The outcome that `/decide` gives, or the HTTP status with which it refuses the token. */
   async decide(request: object, token = this.server.token): Promise<string | number> {
     const headers = { Authorization: `Bearer ${token}` };
