@@ -9,7 +9,7 @@ use model::{Edit, Part, TestCase, sentence};
 use wire::ApiError;
 
 use super::{TestRow, Verdict};
-use crate::components::{Failure, Icon, Task, TaskButton, Windowed, toast};
+use crate::components::{Failure, Task, TaskButton, Windowed, toast};
 use crate::editor::{Checks, Draft};
 
 const ROW_HEIGHT: f64 = 62.0;
