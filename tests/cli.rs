@@ -188,3 +188,12 @@ fn diff_passes_only_when_every_decision_is_the_same() {
     assert_eq!((&first["equivalent"], &first["changes"][0]["to"]["decision"]), (&json!(false), &json!("APPROVE")));
     folder.refuses("diff nowhere new.json", &["nowhere"]);
 }
+
+#[test]
+fn diff_does_not_call_a_changed_machine_equivalent() {
+    let machine = |initial| document(json!({"kind": "machine", "initial": initial, "states": [{"id": initial}]}));
+    let folder = Folder::with(&[("a.json", &machine("a")), ("b.json", &machine("b"))]);
+    assert_eq!(folder.run("diff a.json a.json").code, 0);
+    let changed = folder.run("diff a.json b.json");
+    assert!(changed.code == 1 && changed.out.starts_with("Not proven") && changed.errors.contains("machines differ"));
+}

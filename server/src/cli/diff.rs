@@ -1,14 +1,16 @@
 //! `diff`: prints what two sets of policies decide differently.
 
+use std::collections::BTreeMap;
+use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use analysis::Diff;
 use anyhow::Result;
 use jiff::Timestamp;
-use model::{Decision, Then, sentence};
+use model::{Decision, Document, Key, Then, sentence};
 
-use super::documents;
+use super::documents::{self, Loaded};
 use super::report::Output;
 
 #[derive(clap::Args)]
@@ -22,9 +24,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let side = |path| documents::policies(&documents::load(documents::search(path)?)?);
-    let diff = analysis::diff(&side(&args.old)?, &side(&args.new)?, Timestamp::now());
+    let side = |path| documents::load(documents::search(path)?);
+    let (old, new) = (side(&args.old)?, side(&args.new)?);
+    let mut diff = analysis::diff(&documents::policies(&old)?, &documents::policies(&new)?, Timestamp::now());
+    if machines(&old) != machines(&new) {
+        writeln!(io::stderr(), "The machines differ, and only policies are compared.")?;
+        diff.equivalent = diff.equivalent.filter(|&equivalent| !equivalent);
+    }
     args.output.print(&diff, || lines(&diff), diff.equivalent == Some(true))
+}
+
+fn machines(side: &[Loaded]) -> BTreeMap<&Key, &Document> {
+    let documents = side.iter().map(|loaded| &loaded.document);
+    documents.filter(|document| document.as_policy().is_none()).map(|machine| (machine.key(), machine)).collect()
 }
 
 fn lines(diff: &Diff) -> Vec<String> {
