@@ -112,7 +112,11 @@ impl Origin<'_> {
             let (var, kind) = (lenses[field].var, policy.vocabulary[field].kind());
             let current = solver.class(var, &self.request);
             let class = search.classes(var, Formula::TRUE)?.iter().min_by_key(|class| class.abs_diff(current));
-            let Some(class) = class.filter(|_| kind != FieldType::Datetime) else { continue };
+            let Some(class) =
+                class.filter(|_| kind != FieldType::Datetime && solver.readable(lenses[field]).contains(current))
+            else {
+                continue;
+            };
             search.require(logic.is_in(var, &Set::one(class)));
             closest.push((var, class));
         }

@@ -1,5 +1,7 @@
 //! What the checks of one policy alone share: which rules ever win, and which rules take another's requests.
 
+use std::cell::RefCell;
+
 use jiff::Timestamp;
 use model::{CompiledPolicy, CompiledRule, Edit, Part, Request, Truth, sentence};
 
@@ -7,6 +9,12 @@ use super::{advisory, gap, impossible_rule, not_proven, overlap, redundant_rule,
 use crate::ruling::{Ending, REJECTED, Ruling, alike};
 use crate::solver::{Budget, Cube, Formula, Solver, Source, Unsettled};
 use crate::{Advisories, Code, Finding, Fix};
+
+/// How many cubes of the requests that a rule wins are kept.
+const REMEMBERED: usize = 32;
+
+/// The steps that it costs to keep something small, so that the budget bounds memory too.
+const RELATED_STEPS: usize = 50;
 
 /// How a rule fares, where the policy applies.
 pub enum Standing {
@@ -22,6 +30,8 @@ pub struct Study<'a> {
     /// Of each rule, unless that was not settled.
     pub standings: Vec<Option<Standing>>,
     pub complete: Formula,
+    /// For each rule, complete requests that it wins. They answer most questions about overlap without a search.
+    won: Vec<RefCell<Vec<Cube>>>,
 }
 
 /// One rule among those that can share a request with it.
@@ -42,7 +52,8 @@ pub fn check(policy: &CompiledPolicy, advisories: &Advisories, now: Timestamp) -
     let source = Source::policy(policy).and(probes.iter().map(|probe| &probe.condition));
     let Ok(solver) = Solver::new([source], now) else { return vec![not_proven::policy(key, "what its rules do")] };
     let ruling = Ruling::new(&solver, policy);
-    let mut study = Study { complete: solver.logic.inside(&ruling.complete), ruling, standings: Vec::new() };
+    let (complete, won) = (solver.logic.inside(&ruling.complete), vec![RefCell::default(); policy.rules.len()]);
+    let mut study = Study { ruling, standings: Vec::new(), complete, won };
     study.standings = (0..policy.rules.len()).map(|index| study.with_focus(index, Focus::standing).ok()).collect();
 
     let mut findings = Vec::new();
@@ -87,6 +98,16 @@ impl Study<'_> {
         let (earlier, later) = near.into_iter().filter(|&other| other != index).partition(|&other| other < index);
         let holds = solver.logic.all([applies.yes, rules[index].yes]);
         ask(&Focus { study: self, index, rule: &policy.rules[index], holds, earlier, later })
+    }
+
+    /// Keeps requests for which the rules before `rule` are false, if they are complete and it wins them.
+    fn remember(&self, rule: usize, cube: &Cube) {
+        let (solver, mut won) = (self.ruling.solver, self.won[rule].borrow_mut());
+        let is_won = [self.complete, self.ruling.rules[rule].yes].iter().all(|&it| solver.logic.entails(cube, it));
+        if is_won && won.len() < REMEMBERED {
+            solver.budget.spend(RELATED_STEPS * cube.vars().count());
+            won.push(cube.clone());
+        }
     }
 
     pub fn finding(&self, code: Code, index: usize, title: &str, message: String) -> Finding {
@@ -165,28 +186,22 @@ impl Focus<'_> {
         given: Formula,
         wanted: impl Fn(usize) -> Option<Formula>,
     ) -> Result<(Vec<usize>, Option<Cube>), Unsettled> {
-        let Ruling { solver, rules, .. } = &self.study.ruling;
+        let ruling @ Ruling { solver, rules, .. } = &self.study.ruling;
+        let (holds, hull) = (rules[self.index].yes, ruling.hull(rules[self.index].yes).unwrap_or_default());
         let mut search = solver.search([self.holds, given]);
         let (mut takers, mut first) = (Vec::new(), None);
         for &other in &self.earlier {
-            // The complete requests that the other rule is known to win often answer the question without a search.
-            let known = match &self.study.standings[other] {
-                Some(Standing::Wins(Some(cube))) => {
-                    Some(cube).filter(|cube| solver.logic.entails(cube, rules[self.index].yes))
+            if let Some(wanted) = wanted(other) {
+                let known = self.study.won[other].borrow().iter().find_map(|won| solver.narrowed(won, &hull, holds));
+                let found = match known {
+                    Some(cube) => Some(cube),
+                    None => search.find(wanted)?.inspect(|cube| self.study.remember(other, cube)),
+                };
+                if let Some(cube) = found {
+                    solver.budget.spend(RELATED_STEPS);
+                    takers.push(other);
+                    first.get_or_insert(cube);
                 }
-                _ => None,
-            };
-            let found = match (wanted(other), known) {
-                (None, _) => None,
-                (Some(_), Some(cube)) if first.is_none() => Some(Some(cube.clone())),
-                (Some(_), Some(_)) => Some(None),
-                (Some(wanted), None) => search.find(wanted)?.map(Some),
-            };
-            if let Some(cube) = found {
-                // Each related rule is also a text to build and to send.
-                solver.budget.spend(50);
-                takers.push(other);
-                first = first.or(cube);
             }
             search.require(rules[other].no);
         }

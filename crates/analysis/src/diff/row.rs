@@ -14,6 +14,9 @@ use crate::solver::{Cube, Formula, Logic, Search, Set, Solver, Statement, Unsett
 /// With more exceptions than this, a row says "Some requests".
 const EXCEPTIONS: usize = 4;
 
+/// How much harder to read an exception is when it comes back to a field that the row speaks of elsewhere.
+const TANGLED: usize = 3;
+
 pub struct Row {
     pub shift: Shift,
     /// The cube around the requests that it was made for.
@@ -21,7 +24,7 @@ pub struct Row {
     /// `bounds` without what goes without saying.
     pub region: Cube,
     pub excluded: Vec<Cube>,
-    /// The length of its sentence.
+    /// How hard its sentence is to read, in terms.
     pub terms: usize,
     /// 0 if its example is complete for every policy, and more the further it is from that.
     pub incompleteness: usize,
@@ -98,8 +101,14 @@ impl Row {
         let Evidence { request: example, decisions: [from, to] } = evidence;
         let (phrase, exact) = (wording.phrase(), wording.exceptions.is_some());
         let exceptions = wording.exceptions.unwrap_or_default();
-        let statements = wording.statements.iter().chain(exceptions.iter().flat_map(|exception| &exception.statements));
-        let terms = statements.map(Statement::terms).sum();
+        let length = |statements: &[Statement]| statements.iter().map(Statement::terms).sum::<usize>();
+        let mentions = |var| {
+            region.vars().chain(exceptions.iter().flat_map(|it| it.excluded.vars())).filter(|&it| it == var).count()
+        };
+        let weight =
+            |exception: &Exception| if exception.excluded.vars().any(|var| mentions(var) > 1) { TANGLED } else { 1 };
+        let terms = length(&wording.statements)
+            + exceptions.iter().map(|it| weight(it) * length(&it.statements)).sum::<usize>();
         let excluded: Vec<_> = exceptions.into_iter().map(|exception| exception.excluded).collect();
         let mentioned = region.vars().chain(excluded.iter().flat_map(Cube::vars)).chain(group.culprit);
         let example_sentence = solver.example_sentence(&example, mentioned);

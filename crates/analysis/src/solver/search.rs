@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::aspect::Aspect;
 use super::logic::Node;
 use super::sat::{Literal, OFF, ON, Sat, Slot};
 use super::{Cube, Formula, Set, Solver, Unsettled, Var};
@@ -31,6 +32,20 @@ impl Solver {
         let mut search = Search { solver: self, sat: Sat::new(&self.budget), slots, gates, pending };
         required.into_iter().for_each(|formula| search.require(formula));
         search
+    }
+
+    /// A part of a cube that a search found, all over which `formula` holds, if one shows without another search.
+    /// `hull` is around where it holds.
+    pub fn narrowed(&self, found: &Cube, hull: &Cube, formula: Formula) -> Option<Cube> {
+        self.budget.spend(NODE_STEPS);
+        if !hull.meets(found) {
+            return None;
+        }
+        // Narrowing a variable that is tied to others could leave no real request.
+        let is_tied = |var| self.axioms.contains_key(&var) || matches!(self.aspect(var), Some(Aspect::Relation(_)));
+        let part =
+            if found.vars().chain(hull.vars()).any(is_tied) { found.clone() } else { found.clone().and(hull)? };
+        self.logic.entails(&part, formula).then_some(part)
     }
 
     /// See [`Search::find`].

@@ -55,7 +55,7 @@ fn roundest(low: f64, high: f64) -> Option<f64> {
     const FAR: f64 = Number::BOUND / 10.0;
     let low = if low < 0.0 && high > 1.0 { 0.0 } else { low };
     let reach = |from: f64| from.abs().max(10.0) + 1.0;
-    let (low, high) = match (low < -FAR, high > FAR) {
+    let (low, high) = match (low < -FAR, high > FAR || low > 0.0) {
         (_, true) => (low, high.min(low + reach(low))),
         (true, false) => (low.max(high - reach(high)), high),
         (false, false) => (low, high),

@@ -1,0 +1,16 @@
+//! The analysis, held against brute force and against what people should read.
+
+mod advisories;
+mod change;
+mod examples;
+mod findings;
+mod helpers;
+mod maker;
+mod manual;
+mod oracle;
+mod properties;
+mod requests;
+mod rows;
+mod scale;
+mod sentences;
+mod short;
