@@ -21,7 +21,7 @@ use model::{CompiledPolicy, Key, Part};
 
 use crate::panel::Panel;
 use crate::solver::{Budget, Solver};
-use crate::{Advisories, Finding, Report};
+use crate::{Advisories, Code, Finding, Report};
 
 /// Checks each of `policies`, and all of them together.
 pub fn check(policies: &[Arc<CompiledPolicy>], advisories: &Advisories, now: Timestamp) -> Report {
@@ -49,9 +49,9 @@ pub fn check_change(
         let before = check_with(live, |checked| has_own && checked == key, &Advisories::default(), now);
         let before: HashSet<_> = before.findings.iter().map(|old| (old.code, &old.document, &old.part)).collect();
         for finding in report.findings.iter_mut().filter(|finding| may_be_old(finding)) {
-            // No change goes live on the grounds that its guarantee was not proved before either.
-            let is_own_doubt = finding.document == *key && finding.code == crate::Code::NotProven;
-            finding.inherited = !is_own_doubt && before.contains(&(finding.code, &finding.document, &finding.part));
+            // A guarantee that had no proof before may be broken by this very change.
+            let is_unproved = finding.code == Code::NotProven && finding.is_grave();
+            finding.inherited = !is_unproved && before.contains(&(finding.code, &finding.document, &finding.part));
         }
         report.findings.retain(|finding| finding.is_grave() || !finding.inherited);
     }

@@ -22,7 +22,7 @@ fn other(rules: &[&str]) -> Arc<CompiledPolicy> {
 }
 
 fn report(live: &[Arc<CompiledPolicy>], new: Option<Arc<CompiledPolicy>>) -> Report {
-    check_change(live, &"other".parse().unwrap(), new.as_ref(), &Advisories::default(), now())
+    check_change(live, &"other".parse().expect("a key"), new.as_ref(), &Advisories::default(), now())
 }
 
 fn blockers(report: &Report) -> Vec<(Code, &str)> {

@@ -1,12 +1,13 @@
 //! The reference of the checks is made from their source. `UPDATE_DOCS=1` in the environment rewrites it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use canvas_analysis::{Advisories, Code};
+use canvas_analysis::{Advisories, Advisory, Code};
 
 const INTRODUCTION: &str = "\
-<!-- Made from crates/analysis/src/checks by `UPDATE_DOCS=1 cargo test -p canvas-analysis manual`. -->
+<!-- Made from crates/analysis/src by `UPDATE_DOCS=1 cargo test -p canvas-analysis manual`. -->
 
 # Checks
 
@@ -18,27 +19,32 @@ A rule **takes** a request when it is the first that is not false, and **wins** 
 presence may be missing. Checks of rules and gaps look at requests to which the policy applies.
 ";
 
-fn page(checks: &Path) -> String {
-    let files = fs::read_dir(checks).unwrap().map(|file| file.unwrap().path());
+/// The opening comment of each file in `folder` that is named after a code.
+fn sections(folder: &Path) -> String {
+    let files = fs::read_dir(folder).expect("the folder").flatten().map(|file| file.path());
     let sections = files.filter_map(|file| {
         let code: Code = serde_json::from_value(file.file_stem()?.to_str()?.replace('_', "-").into()).ok()?;
-        let source = fs::read_to_string(file).unwrap();
+        let source = fs::read_to_string(file).expect("the source");
         let lines = source.lines().map_while(|line| line.strip_prefix("//!")).map(|line| format!("{}\n", line.trim()));
-        Some((code, format!("\n## `{}` ({})\n\n{}", code.name(), code.severity().name(), lines.collect::<String>())))
+        Some((code, format!("\n### `{}` ({})\n\n{}", code.name(), code.severity().name(), lines.collect::<String>())))
     });
-    let sections: String = sections.collect::<std::collections::BTreeMap<_, _>>().into_values().collect();
-    let entries = Advisories::built_in().entries.into_iter();
-    let pack: String =
-        entries.map(|entry| format!("| `{}` | {} | {} |\n", entry.id, entry.title, entry.step)).collect();
+    sections.collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+fn page(source: &Path) -> String {
+    let [policies, machines] = ["checks", "machine"].map(|folder| sections(&source.join(folder)));
+    let row = |entry: Advisory| format!("| `{}` | {} | {} |\n", entry.id, entry.title, entry.step);
+    let pack: String = Advisories::built_in().entries.into_iter().map(row).collect();
     format!(
-        "{INTRODUCTION}{sections}\n## The built-in advisories\n\n| Id | Finds | Suggested step |\n| --- | --- | --- |\n{pack}"
+        "{INTRODUCTION}\n## Policies\n{policies}\n## State machines\n{machines}\n## The built-in advisories\n\n\
+         | Id | Finds | Suggested step |\n| --- | --- | --- |\n{pack}"
     )
 }
 
 #[test]
 fn the_reference_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let (page, file) = (page(&root.join("src/checks")), root.join("../../docs/checks.md"));
+    let (page, file) = (page(&root.join("src")), root.join("../../docs/checks.md"));
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&file, &page).unwrap();
     }

@@ -56,7 +56,7 @@ fn summary(findings: &[Finding]) -> Expected {
 fn assert_examples_show(findings: &[Finding], set: &Policies, requests: &[Request], case: &str) {
     for finding in findings {
         let policy = set.iter().find(|policy| policy.source.key == finding.document).expect("its document");
-        let example = || finding.example.as_ref().expect("an example");
+        let example = || finding.request().expect("an example");
         let decision = || policy.decide(example(), clock()).expect("a decision");
         let is_taken = || decision().rule_id.is_some_and(|id| finding.related.contains(&id));
         let shows = match finding.code {
@@ -111,7 +111,7 @@ fn fixes_settle_their_finding_and_safe_ones_change_nothing() {
             {
                 let fixed = vec![edited(&sets[0][0], fix)];
                 if finding.code == Code::Gap {
-                    let decision = model::decide(&fixed, finding.example.as_ref().expect("an example"), clock());
+                    let decision = model::decide(&fixed, finding.request().expect("an example"), clock());
                     assert!(decision.rule_id.is_some() && decision.fallback_reason.is_none(), "{fix:?} in {case}");
                     continue;
                 }

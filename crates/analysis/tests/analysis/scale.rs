@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::short::{now, policy, when};
 
 fn on_small_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(1 << 20).spawn(test).expect("a thread").join().expect("the test passes");
 }
 
 #[test]
@@ -46,7 +46,10 @@ fn a_long_list_is_as_easy_as_a_short_one() {
 #[test]
 fn a_diff_that_is_cut_says_so_and_still_lists_every_pair_of_outcomes() {
     let side = |queue: &str, last| {
-        let rule = |row| json!({"id": format!("r{row}"), "when": when(&format!("age is {row}")), "then": {"outcome": "APPROVE", "outputs": {queue: row}}});
+        let rule = |row: usize| {
+            let then = json!({"outcome": "APPROVE", "outputs": {queue: row}});
+            json!({"id": format!("r{row}"), "when": when(&format!("age is {row}")), "then": then})
+        };
         let rules: Vec<_> = (0..150).map(rule).chain([testing::rule("last", when("age is 150"), last)]).collect();
         [testing::policy(json!({"fields": [{"path": "age", "type": "integer"}], "rules": rules}))]
     };
