@@ -119,8 +119,14 @@ pub fn TaskButton(
 pub fn Failure(task: Task) -> impl IntoView {
     move || {
         task.error().map(|error| {
-            let text = said(&error);
-            view! { <p class="note error item" role="alert"><Icon name="error" class="bad" /><span>{text}</span></p> }
+            // In a long form it may appear below the edge of the window.
+            let note = NodeRef::<leptos::html::P>::new();
+            note.on_load(|note| crate::browser::scroll_to(&note));
+            view! {
+                <p node_ref=note class="note error item" role="alert">
+                    <Icon name="error" class="bad" /><span>{said(&error)}</span>
+                </p>
+            }
         })
     }
 }

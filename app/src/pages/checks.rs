@@ -31,10 +31,7 @@ pub fn Checks(subject: Subject, report: Report, blocking: Vec<Finding>, caption:
         score(report.tests.iter().filter(|result| result.passed).count(), report.tests.len(), "test", verb, lines)
     });
 
-    let concerned = |finding: &Finding| {
-        !blocking.contains(finding) && (subject.is_about(&finding.document) || finding.code == Code::OverriddenRule)
-    };
-    let others = report.findings.into_iter().filter(concerned);
+    let others = report.findings.into_iter().filter(|finding| !blocking.contains(finding));
     let (notes, mut warnings): (Vec<_>, Vec<_>) = others.partition(|finding| finding.severity == Severity::Note);
     warnings.sort_by_key(|finding| finding.severity);
     let clear = (blocking.is_empty() && warnings.is_empty()).then(|| {
@@ -81,7 +78,8 @@ fn finding(subject: Subject, finding: &Finding, blocking: bool) -> AnyView {
     let heading = match &finding.part {
         _ if !subject.is_about(&finding.document) => {
             let name = finding.subject.as_ref().map(|name| format!(" on “{name}”")).unwrap_or_default();
-            format!("{kind}{name} in {}", finding.document).into_any()
+            let old = if finding.inherited { ", which is there already" } else { "" };
+            format!("{kind}{name} in {}{old}", finding.document).into_any()
         }
         Part::Rule(id) => {
             let (text, id) = (format!("{kind} on rule {}", subject.rule_number(id).unwrap_or_default()), id.clone());

@@ -63,7 +63,7 @@ pub fn CommentButton(discussion: Discussion, rule: String, number: usize) -> imp
             on:click=move |_| discussion.write_at(Some(rule.clone()))
         >
             <Icon name="comment" />
-            "Comment"
+            <span class="wordy">"Comment"</span>
         </button>
     }
 }

@@ -1,11 +1,12 @@
 //! The list of policies, and that of machines.
 
+use analysis::Override;
 use leptos::prelude::*;
-use model::{Kind, sentence};
+use model::{Key, Kind, sentence};
 use wire::{ChangeInfo, DocumentInfo, Role};
 
 use super::status::{StatusBadge, change_link, change_title};
-use crate::components::{Ago, Empty, Head, Icon, Loaded, SearchBox, Sheet, answers_search, load};
+use crate::components::*;
 use crate::shell::{links, use_session};
 
 #[component]
@@ -35,7 +36,10 @@ pub fn DocumentsPage(kind: Kind) -> impl IntoView {
     let list = move |mut documents: Vec<DocumentInfo>| {
         documents.retain(|document| document.kind == kind);
         match (documents.is_empty(), author) {
-            (false, _) => (move || table(kind, &documents, &search.read())).into_any(),
+            (false, _) => {
+                let overrides = (kind == Kind::Policy).then(|| view! { <Overrides documents=documents.clone() /> });
+                (move || table(kind, &documents, &search.read()), overrides).into_any()
+            }
             (true, true) => {
                 let text = format!("{meanwhile} Start from a template or {sources}.");
                 view! { <Empty icon title=none text>{ways_to_start(kind)}</Empty> }.into_any()
@@ -123,4 +127,40 @@ pub fn live_badge(document: &DocumentInfo) -> AnyView {
         Some(version) => ("badge ok", format!("Live v{}", version.number)),
     };
     view! { <span class=class>{text}</span> }.into_any()
+}
+
+/// Where two live policies would decide one request differently, and which of them wins.
+#[component]
+fn Overrides(documents: Vec<DocumentInfo>) -> impl IntoView {
+    let (overrides, documents) = (load(api::list_overrides), StoredValue::new(documents));
+    let link = move |key: &Key| {
+        let name = documents.read_value().iter().find(|one| one.key == *key).map(|one| one.name.clone());
+        view! { <a class="link" href=links::policy(key)>{name.unwrap_or_else(|| key.to_string())}</a> }
+    };
+    let row = move |Override { winner, loser, winning, losing, message, .. }: &Override| {
+        view! {
+            <div class="row wrap">
+                <div class="grow">
+                    <p>{link(winner)}" overrides "{link(loser)}</p>
+                    <small>{message.clone()}</small>
+                </div>
+                <OutcomeBadge outcome=winning.decision />
+                <small>"instead of"</small>
+                <OutcomeBadge outcome=losing.decision was=true />
+            </div>
+        }
+        .into_any()
+    };
+    let draw = move |found: Vec<Override>| {
+        if found.is_empty() {
+            let text = "No request was found on which two live policies give different outcomes.";
+            return view! { <p class="muted">{text}</p> }.into_any();
+        }
+        let rows = a_few_at_a_time(found.len(), 8, move |place| row(&found[place]));
+        view! { <div class="card overrides">{rows}</div> }.into_any()
+    };
+    view! {
+        <div class="heading row"><h2>"Where one policy overrides another"</h2></div>
+        <Loaded from=overrides children=draw />
+    }
 }

@@ -22,9 +22,15 @@ pub fn ChangedDetails(subject: Subject) -> impl IntoView {
         let (mark, settings) = (if whole { Mark::Same } else { Mark::Edited }, redline.settings.clone());
         detail(("settings", ""), "Settings".into(), mark, view! { <Settings settings whole /> }.into_any())
     });
-    let fields = redline.fields.iter().map(|field| field_detail(field.as_ref(), field.mark()));
-    let rows: Vec<_> = settings.into_iter().chain(fields).chain(redline.lists.iter().map(list_detail)).collect();
-    (!rows.is_empty()).then(|| view! { <ul class="card particulars">{rows}</ul> })
+    let (redefined, others): (Vec<_>, Vec<_>) =
+        redline.fields.iter().cloned().partition(|field| field.mark() == Mark::Edited);
+    let redefined = redefined.iter().map(|field| field_detail(field.as_ref(), Mark::Edited));
+    let rows: Vec<_> = settings.into_iter().chain(redefined).chain(redline.lists.iter().map(list_detail)).collect();
+    // Fields come and go with the conditions that read them, and those are on the cards.
+    let count = others.len();
+    let other = move |place: usize| field_detail(others[place].as_ref(), others[place].mark());
+    (rows.len() + count > 0)
+        .then(|| view! { <div class="card particulars">{rows}{a_few_at_a_time(count, 4, other)}</div> })
 }
 
 /// With `whole`, the values are shown as they are, since what they belong to is marked already.
@@ -36,14 +42,14 @@ pub fn Settings(settings: Vec<Setting>, #[prop(optional)] whole: bool) -> impl I
 
 fn detail((icon, kind): (&'static str, &'static str), title: String, mark: Mark, body: AnyView) -> AnyView {
     view! {
-        <li>
+        <div class="particular">
             <div class="row">
                 <Icon name=icon class="muted" />
                 <h3><span class="kind">{kind}</span>{title}</h3>
                 {blocks::mark_badge(mark)}
             </div>
             <div class="stack">{body}</div>
-        </li>
+        </div>
     }
     .into_any()
 }
@@ -84,7 +90,7 @@ fn entries(caption: String, values: Arc<Vec<Value>>, mark: fn(AnyView) -> AnyVie
 pub fn VocabularyTab(subject: Subject) -> impl IntoView {
     let redline = subject.redline();
     let with_uses = |detail: AnyView, used: Used, name: &str| {
-        view! { <div class="row"><ul class="grow">{detail}</ul><UsesButton used name=name.to_owned() /></div> }
+        view! { <div class="row"><div class="grow">{detail}</div><UsesButton used name=name.to_owned() /></div> }
     };
     let fields = redline.policy.after.iter().flat_map(|policy| &policy.fields).map(|field| {
         let detail = field_detail(Pair { before: None, after: Some(field) }, Mark::Same);

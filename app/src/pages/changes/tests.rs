@@ -1,8 +1,7 @@
 //! A policy's saved tests, the changed ones first.
 
 use leptos::prelude::*;
-use model::redline::Mark;
-use model::sentence;
+use model::redline::{Mark, request_values};
 
 use super::{Subject, blocks, cards, long_list};
 use crate::components::{Empty, Icon};
@@ -23,9 +22,8 @@ fn card(subject: Subject, place: usize) -> AnyView {
     let redline = subject.redline();
     let (test, places) = &redline.tests[place];
     let (mark, whole, index) = (test.mark(), test.as_ref().whole(), places.after);
-    let request = test.as_ref().zip(redline.vocabulary()).whole();
-    let request = request.map(|(test, fields)| sentence::capitalised(&sentence::request(&test.input, fields)));
-    let unseen = request.mark() == Mark::Same && whole.map(|test| &test.input).mark() == Mark::Edited;
+    let fields = redline.vocabulary().latest().unwrap_or_default();
+    let request = blocks::properties(request_values(whole.map(|test| &test.input), fields));
     let result = move || {
         let report = subject.report.read();
         let mut results = report.iter().flat_map(|report| &report.tests);
@@ -44,7 +42,7 @@ fn card(subject: Subject, place: usize) -> AnyView {
                 {result}
             </header>
             <div class="sentence">
-                <p>{blocks::words(request)}{unseen.then_some(". A value that is not shown has changed.")}</p>
+                <div>{request}</div>
                 <span class="row">"expects"{blocks::outcome(whole.map(|test| test.expect))}</span>
             </div>
         </article>

@@ -1,10 +1,9 @@
 //! What was decided lately.
 
 use leptos::prelude::*;
-use model::redline::Pair;
+use model::redline::{Pair, request_values};
 use model::request::{self, ACTION_NAME};
 use model::{Decision, Field, FieldType, sentence};
-use serde_json::Value;
 use wire::{CatalogField, DecisionId, LoggedDecision, Page};
 
 use crate::components::*;
@@ -113,23 +112,5 @@ fn Details(logged: LoggedDecision, #[prop(into)] on_close: Callback<()>) -> impl
 
 /// Every value of `request` in words.
 pub fn facts(request: &model::Request, fields: &[Field]) -> AnyView {
-    let mut said = Vec::new();
-    request.iter().for_each(|(key, value)| describe(key.clone(), value, fields, &mut said));
-    view! { <div class="facts">{properties(said)}</div> }.into_any()
-}
-
-/// Adds each single value inside `value` to `said`, under its label if it has one.
-fn describe(path: String, value: &Value, fields: &[Field], said: &mut Vec<(String, Pair<String>)>) {
-    match value {
-        Value::Object(entries) => {
-            entries.iter().for_each(|(key, value)| describe(format!("{path}.{key}"), value, fields, said));
-        }
-        Value::Array(items) if items.iter().any(Value::is_object) => {
-            items.iter().zip(1..).for_each(|(item, number)| describe(format!("{path} {number}"), item, fields, said));
-        }
-        _ => {
-            let kind = Field::find(fields, &path).map_or(FieldType::Text, |field| field.kind);
-            said.push((sentence::label(&path, fields), Pair::same(sentence::value(value, kind))));
-        }
-    }
+    view! { <div class="facts">{properties(request_values(Pair::same(request), fields))}</div> }.into_any()
 }

@@ -49,7 +49,8 @@ fn what_next(review: &Review) -> String {
     let Review { change, may, .. } = review;
     let (session, number) = (use_session(), super::version(review).map_or(0, |version| version.number));
     match (change.status, &may.approve, &may.publish, &may.send) {
-        (Status::InReview, Err(reason), ..) => reason.to_string(),
+        (Status::InReview, Err(reason), ..) if session.has(Role::Reviewer) => reason.to_string(),
+        (Status::InReview, Err(_), ..) => "It waits for somebody with the reviewer role.".into(),
         (Status::InReview, ..) => format!("Once approved, an admin can publish it as v{}.", number + 1),
         (Status::Approved, _, Err(reason), _) if session.has(Role::Admin) => reason.to_string(),
         (Status::Approved, _, Err(_), _) => format!("An admin can now publish it as v{}.", number + 1),

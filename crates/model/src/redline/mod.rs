@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::align::{align, pairs};
-pub use self::settings::{Setting, field_settings};
+pub use self::settings::{Setting, field_settings, request_values};
 use crate::{Condition, Field, Guarantee, Policy, Rule, TestCase};
 
 /// Something as it was and as it is. It was added if there is no `before`, and removed if there is no `after`.

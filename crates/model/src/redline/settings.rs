@@ -1,9 +1,9 @@
-//! The properties of policies and fields, in words.
+//! The properties of policies, fields and requests, in words.
 
 use serde_json::Value;
 
-use super::{Mark, Pair, RuleChange};
-use crate::{Field, FieldType, Policy, sentence};
+use super::{Mark, Pair, RuleChange, pairs};
+use crate::{Field, FieldType, Policy, Request, sentence};
 
 /// A property's name, and its value on each side that has one.
 pub type Setting = (&'static str, Pair<String>);
@@ -41,6 +41,28 @@ pub fn field_settings(field: Pair<&Field>) -> Vec<Setting> {
         ("Highest", field.and_then(|field| bound(&field.max))),
         ("When missing", field.and_then(|field| Some(sentence::value(field.if_missing.as_ref()?, field.kind)))),
     ])
+}
+
+/// Every single value of a request, under the label of its field or else its path.
+pub fn request_values(request: Pair<&Request>, fields: &[Field]) -> Vec<(String, Pair<String>)> {
+    let sides = request.map(|request| request.iter().flat_map(|(key, value)| leaves(key.clone(), value)).collect());
+    let [before, after]: [Vec<_>; 2] = [sides.before, sides.after].map(Option::unwrap_or_default);
+    let said = |leaf: Pair<(String, &Value)>| {
+        let (path, _) = leaf.as_ref().latest()?;
+        let kind = Field::find(fields, path).map_or(FieldType::Text, |field| field.kind);
+        Some((sentence::label(path, fields), leaf.as_ref().map(|(_, value)| sentence::value(value, kind))))
+    };
+    pairs(&before, &after, &[&|(path, _)| Some(path.clone())]).into_iter().filter_map(said).collect()
+}
+
+fn leaves(path: String, value: &Value) -> Vec<(String, &Value)> {
+    match value {
+        Value::Object(inner) => inner.iter().flat_map(|(key, value)| leaves(format!("{path}.{key}"), value)).collect(),
+        Value::Array(items) if items.iter().any(Value::is_object) => {
+            items.iter().zip(1..).flat_map(|(item, number)| leaves(format!("{path} {number}"), item)).collect()
+        }
+        _ => vec![(path, value)],
+    }
 }
 
 fn differing(settings: impl IntoIterator<Item = Setting>) -> Vec<Setting> {

@@ -107,3 +107,16 @@ fn conditions_pair_with_their_closest_counterpart() {
     ];
     assert_eq!(found, expected);
 }
+
+#[test]
+fn requests_are_compared_value_by_value() {
+    let before = json!({"user": {"age": 17, "vip": true}, "plan_steps": [{"tool": "look"}]});
+    let after = json!({"user": {"age": "17"}, "plan_steps": [{"tool": "look"}]});
+    let age = Field { label: Some("Age".into()), ..Field::new("user.age", crate::FieldType::Integer) };
+    let said = |(label, value): (String, Pair<String>)| {
+        format!("{label}: {} → {}", value.before.unwrap_or_default(), value.after.unwrap_or_default())
+    };
+    let found = request_values(Pair { before: before.as_object(), after: after.as_object() }, &[age]);
+    let expected = ["plan_steps 1.tool: look → look", "Age: 17 → “17”", "user.vip: yes → "];
+    assert_eq!(found.into_iter().map(said).collect::<Vec<_>>(), expected);
+}
