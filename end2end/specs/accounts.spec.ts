@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
 import { expect, expectAccessible, settled, test } from "../support";
-import { transfer, WAITING } from "../support/transfers";
+import { transfer } from "../support/transfers";
 
 const PASSWORD = "lantern orchard pebble";
 
@@ -50,7 +50,7 @@ test.describe("on an empty store", () => {
   });
 });
 
-test("an admin manages accounts, tokens and settings", async ({ page, signIn, api }) => {
+test("an admin manages accounts, tokens and settings", async ({ page, waiting, signIn, api }) => {
   await signIn("admin", "/admin");
   await page.getByRole("button", { name: "Add an account" }).click();
   await page.getByLabel("Name").fill("payments");
@@ -95,13 +95,18 @@ test("an admin manages accounts, tokens and settings", async ({ page, signIn, ap
   await page.getByRole("button", { name: "Set password" }).click();
   await expect(page.getByText("The password is set")).toBeVisible();
   await choose(page, "Account: admin", "Sign out");
-  await page.goto(`/reviews/${WAITING}`);
+  await page.goto(waiting);
   await signInAs(page, "operator", PASSWORD);
   await expect(page.locator(".approvals")).toContainText("0 of 2");
 });
 
-test("signing in leads back to the page, and to what was typed on it", async ({ page, context, allowError }) => {
-  await page.goto(`/reviews/${WAITING}`);
+test("signing in leads back to the page, and to what was typed on it", async ({
+  page,
+  waiting,
+  context,
+  allowError,
+}) => {
+  await page.goto(waiting);
   await settled(page);
   await expectAccessible(page);
   await page.getByRole("button", { name: /^Reviewer/ }).click();

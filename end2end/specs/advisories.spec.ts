@@ -1,8 +1,7 @@
 import { expect, expectAccessible, test } from "../support";
-import { WAITING } from "../support/transfers";
 
-test("a reviewer switches an advisory off and adds another, and reviews follow", async ({ page, signIn }) => {
-  await signIn("reviewer", `/reviews/${WAITING}`);
+test("a reviewer switches an advisory off and adds another, and reviews follow", async ({ page, waiting, signIn }) => {
+  await signIn("reviewer", waiting);
   await expect(page.locator(".checks")).toContainText("This rule singles out minors.");
 
   await page.getByRole("link", { name: "Advisories" }).click();

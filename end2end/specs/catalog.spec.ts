@@ -21,7 +21,7 @@ test("an author adds a field in a form, and sees where an edited one is used", a
   await page.getByRole("button", { name: "Uses of Payee" }).click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([
     /Transfer limits.*Live.*Differs from the catalog.*Blocked payees/,
-    /Transfer limits.*Change 8/,
+    /Transfer limits.*Change \d+/,
   ]);
   await page.keyboard.press("Escape");
 

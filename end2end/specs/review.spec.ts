@@ -1,15 +1,13 @@
 import type { Page } from "@playwright/test";
 
 import { expect, expectAccessible, test } from "../support";
-import { AMOUNT, limitRule, limits, transfer, TRANSFERS, WAITING } from "../support/transfers";
-
-const REVIEW = `/reviews/${WAITING}`;
+import { AMOUNT, limitRule, limits, transfer, TRANSFERS } from "../support/transfers";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const step = (page: Page) => page.getByRole("list", { name: "Progress" }).locator("[aria-current]");
 const card = (page: Page, name: string) => page.locator("article.rule", { has: page.getByRole("heading", { name }) });
 
-test("a change is commented on, sent back, approved, published and undone", async ({ page, signIn, api }) => {
+test("a change is commented on, sent back, approved, published and undone", async ({ page, waiting, signIn, api }) => {
   const newManager = transfer(15_000, { is_new: true });
   await signIn("reviewer", "/reviews");
   await page.getByRole("table", { name: "Waiting for you" }).getByRole("link").click();
@@ -29,7 +27,7 @@ test("a change is commented on, sent back, approved, published and undone", asyn
   await button(page, "Send back").click();
   await expect(step(page)).toContainText("Draft");
 
-  await signIn("author", REVIEW);
+  await signIn("author", waiting);
   await expect(page.getByText("Say who answers.")).toBeVisible();
   await card(page, "New users").getByRole("button", { name: "Resolve" }).click();
   await expect(card(page, "New users")).toContainText("Resolved");
@@ -39,14 +37,14 @@ test("a change is commented on, sent back, approved, published and undone", asyn
   await expect(button(page, "Approve")).toHaveCount(0);
   await expect(page.locator(".approvals")).toContainText("reviewer role");
 
-  await signIn("reviewer", REVIEW);
+  await signIn("reviewer", waiting);
   await page.getByRole("button", { name: "Rego" }).click();
   await expect(page.locator(".code-line.plus", { hasText: "80000" })).toBeVisible();
   await button(page, "Approve").click();
   await expect(step(page)).toContainText("Approved");
   expect(await api.decide(newManager)).toBe("APPROVE");
 
-  await signIn("admin", REVIEW);
+  await signIn("admin", waiting);
   await button(page, "Publish").click();
   await expect(step(page)).toContainText("Live");
   expect(await api.decide(newManager)).toBe("PROMPT_USER");
@@ -93,6 +91,7 @@ test("a weakened guarantee comes first, and every kind of edit is marked in plac
 
 test("an approval lapses when the live set moves, and a stale change is brought up to date", async ({
   page,
+  waiting,
   signIn,
   api,
 }) => {
@@ -110,7 +109,7 @@ test("an approval lapses when the live set moves, and a stale change is brought 
   await expect(page.locator(".overrides")).toContainText(/small-gifts.*gifts.*Ask a person/);
 
   await api.publish({ ...(await api.live(TRANSFERS)), priority: 86 }, "Raise the priority");
-  await signIn("author", REVIEW);
+  await signIn("author", waiting);
   await expect(page.getByText("Out of date.")).toBeVisible();
   await button(page, "Bring up to date").click();
   await button(page, "Send for review").click();
@@ -154,9 +153,9 @@ test("one edit among 5,000 rules is found at once, and only what is in view is d
   await expect(page.locator("article.rule h3")).toHaveText(["r4321"]);
 });
 
-test("a review fits a phone, and can be approved on one", async ({ page, signIn }) => {
+test("a review fits a phone, and can be approved on one", async ({ page, waiting, signIn }) => {
   await page.setViewportSize({ width: 375, height: 667 });
-  await signIn("reviewer", REVIEW);
+  await signIn("reviewer", waiting);
   await expect(page.getByRole("heading", { name: "What will be decided differently" })).toBeInViewport();
   for (const tab of ["Rego", "Tests", "Guarantees", "Rules"]) {
     await page.getByRole("group", { name: "Show the edit as" }).getByRole("button", { name: tab }).click();

@@ -1,13 +1,13 @@
 import { expect, expectAccessible, type Role, settled, test } from "../support";
-import { TRANSFERS, WAITING } from "../support/transfers";
+import { TRANSFERS } from "../support/transfers";
 
-const PAGES: [Role, string, string][] = [
+const pages = (waiting: string): [Role, string, string][] => [
   ["author", "/", "Policies"],
   ["author", `/policies/${TRANSFERS}`, "Transfer limits"],
   ["author", `/compare/3/1/${TRANSFERS}`, "Compare v3 with v1"],
   ["author", "/catalog", "Catalog"],
   ["reviewer", "/reviews", "Reviews"],
-  ["reviewer", `/reviews/${WAITING}`, "Raise the employee limit to 80,000"],
+  ["reviewer", waiting, "Raise the employee limit to 80,000"],
   ["reviewer", "/advisories", "Advisories"],
   ["operator", "/decisions", "Decisions"],
   ["operator", "/audit", "Audit"],
@@ -15,8 +15,12 @@ const PAGES: [Role, string, string][] = [
   ["admin", "/reviews/eight", "Page not found"],
 ];
 
-test("every page loads from its address, has a title and is accessible in both themes", async ({ page, signIn }) => {
-  for (const [role, path, title] of PAGES) {
+test("every page loads from its address, has a title and is accessible in both themes", async ({
+  page,
+  waiting,
+  signIn,
+}) => {
+  for (const [role, path, title] of pages(waiting)) {
     await signIn(role, path);
     await expect(page).toHaveTitle(`${title} · Policy Canvas`);
     await expect(page.getByRole("alert")).toHaveCount(0);

@@ -3,6 +3,7 @@ import { test as base, expect, type Page } from "@playwright/test";
 
 import { Api, post, type Role } from "./api";
 import { type Command, type Server, startServer } from "./server";
+import { TRANSFERS } from "./transfers";
 
 export { expect };
 export type { Policy, Role, Rule } from "./api";
@@ -13,6 +14,8 @@ interface Fixtures {
   /** Each test has a server of its own. */
   server: Server;
   api: Api;
+  /** The address of the demo's open review: it raises the employees' limit, and asks a person about new managers. */
+  waiting: string;
   /** Signs the page in as the demo's account for `role`, and opens `path`. */
   signIn: (role: Role, path?: string) => Promise<void>;
   /** Chromium logs each refused call as an error. A test that provokes one names it here first, as `/401/`. */
@@ -28,6 +31,10 @@ export const test = base.extend<Fixtures>({
   },
   baseURL: ({ server }, use) => use(server.url),
   api: ({ request, server }, use) => use(new Api(request, server)),
+  waiting: async ({ api }, use) => {
+    const { open } = await api.post<{ open: { id: number; key: string }[] }>("reviewer", "/fn/reviews/queue");
+    await use(`/reviews/${open.find(({ key }) => key === TRANSFERS)?.id}`);
+  },
   signIn: ({ page, server }, use) =>
     use(async (role, path = "/") => {
       // A page that is still open would find its sign-in gone.

@@ -2,8 +2,6 @@ import type { Policy, Rule } from "./api";
 
 /** The demo's policy with three versions. */
 export const TRANSFERS = "finance/transfer-limit";
-/** The demo's change that waits for review: it raises the employees' limit, and asks a person about new managers. */
-export const WAITING = 8;
 export const AMOUNT = "action.params.amount";
 
 export function transfer(amount: number, user: object = {}): object {
