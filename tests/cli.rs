@@ -197,3 +197,19 @@ fn diff_does_not_call_a_changed_machine_equivalent() {
     let changed = folder.run("diff a.json b.json");
     assert!(changed.code == 1 && changed.out.starts_with("Not proven") && changed.errors.contains("machines differ"));
 }
+
+#[test]
+fn a_question_about_a_table_names_the_flag_that_answers_it() {
+    let folder = Folder::with(&[]);
+    folder.write("rules.csv", "amount,outcome\n\"<= 1,500\",allow");
+    folder.refuses("import rules.csv --out p.json", &["cell A2", "--comma thousands", "--outcome allow=APPROVE"]);
+    assert_eq!(folder.read("p.json"), None);
+    assert_eq!(folder.run("import rules.csv --out p.json --comma thousands --outcome allow=APPROVE").code, 0);
+
+    assert_eq!(folder.run("export p.json --to xlsx --out p.xlsx").code, 0);
+    assert_eq!(folder.run("import p.xlsx --out again.json").code, 0);
+    assert_eq!(folder.read("again.json"), folder.read("p.json"));
+
+    folder.write("cases.csv", "Case;Sum\na;1500,0\nb;1500,5");
+    assert_eq!(decisions(&folder.run("eval p.json --input cases.csv --field Sum=amount").out), ["APPROVE", "REJECT"]);
+}

@@ -33,6 +33,15 @@ fn random_policies_come_back_deciding_the_same() {
 }
 
 #[test]
+fn the_diff_proves_a_round_trip_equivalent() {
+    for seed in 0..100 {
+        let old = Random::new(seed, 1 + seed as usize % 6).exact().policies(1);
+        let new = import(export(&old[0].source, FORMATS[usize::from(seed % 4 == 0)]).unwrap()).compile().unwrap();
+        assert_eq!(analysis::diff(&old, &[Arc::new(new)], Timestamp::UNIX_EPOCH).equivalent, Some(true), "seed {seed}");
+    }
+}
+
+#[test]
 fn awkward_text_comes_back_and_never_starts_a_formula() {
     let more =
         ["=1+1", "+1", "-", "@a", "\tx", "Outcome", "otherwise", "[Fields]", "null", "007", "1,5", "_x000D_", "#N/A"];
