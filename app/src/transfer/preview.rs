@@ -49,10 +49,12 @@ fn heading(import: Import, columns: Memo<Vec<PreviewColumn>>, at: usize, name: S
     let role = Bound::new(
         move || columns.read().get(at).map_or(Role::Ignore, |column| column.role),
         move |role| {
-            let old = columns.read_untracked().get(at).map(|column| column.role);
+            let columns = columns.read_untracked();
+            let has_outcomes = columns.iter().any(|column| column.role == Role::Outcome);
+            let worded = if has_outcomes { Role::Outcome } else { Role::Output };
             let mut options = options.write();
             // The words that were mapped may no longer be those that give the outcomes.
-            if role == Role::Outcome || matches!(old, Some(Role::Outcome | Role::Output)) {
+            if role == Role::Outcome || columns.get(at).is_some_and(|column| column.role == worded) {
                 options.outcomes.clear();
             }
             options.roles.insert(heading.get_value(), role);
