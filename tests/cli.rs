@@ -190,15 +190,6 @@ fn diff_passes_only_when_every_decision_is_the_same() {
 }
 
 #[test]
-fn diff_does_not_call_a_changed_machine_equivalent() {
-    let machine = |initial| document(json!({"kind": "machine", "initial": initial, "states": [{"id": initial}]}));
-    let folder = Folder::with(&[("a.json", &machine("a")), ("b.json", &machine("b"))]);
-    assert_eq!(folder.run("diff a.json a.json").code, 0);
-    let changed = folder.run("diff a.json b.json");
-    assert!(changed.code == 1 && changed.out.starts_with("Not proven") && changed.errors.contains("machines differ"));
-}
-
-#[test]
 fn a_question_about_a_table_names_the_flag_that_answers_it() {
     let folder = Folder::with(&[]);
     folder.write("rules.csv", "amount,outcome\n\"<= 1,500\",allow");
@@ -212,4 +203,35 @@ fn a_question_about_a_table_names_the_flag_that_answers_it() {
 
     folder.write("cases.csv", "Case;Sum\na;1500,0\nb;1500,5");
     assert_eq!(decisions(&folder.run("eval p.json --input cases.csv --field Sum=amount").out), ["APPROVE", "REJECT"]);
+}
+
+#[test]
+fn machines_are_checked_run_compared_and_exported_beside_policies() {
+    let machine = |to: &str| {
+        let transitions = [format!("a go {to}"), "a wait b".into()];
+        json!(model::Document::Machine(testing::draft_machine(
+            json!({"states": ["a", "b"], "transitions": transitions})
+        )))
+    };
+    let (policy, old, new) = (limit("limit", 100), machine("a"), machine("b"));
+    let folder =
+        Folder::with(&[("old/l.json", &policy), ("old/m.json", &old), ("new/l.json", &policy), ("new/m.json", &new)]);
+    let out = |arguments, code| {
+        let done = folder.run(arguments);
+        assert_eq!(done.code, code, "{arguments}: {}", done.errors);
+        done.out
+    };
+    assert!(out("check old", 0).contains("2 documents"));
+    assert!(out("diff old new", 1).contains("In a, go now leads to b."));
+    folder.write("events", r#"{"event": "go"}"#);
+    assert!(out("eval new/m.json --input events", 0).starts_with(r#"{"state":"b","accepted":true"#));
+
+    out("export new/m.json --to scxml --out m.scxml", 0);
+    out("import m.scxml --out back.json", 0);
+    out("diff new/m.json back.json", 0);
+    out("export new/l.json --to xstate --out l.mjs", 2);
+    for (arguments, kept) in [("export new --to rego --out b", true), ("export new/l.json --to rego --out b", false)] {
+        out(arguments, 0);
+        assert_eq!(folder.read("b/policy_canvas/machines/p.machine.rego").is_some(), kept);
+    }
 }

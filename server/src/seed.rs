@@ -87,9 +87,9 @@ async fn create_accounts(service: &Service) -> Result<String> {
     Ok(service.create_token(&installer, create(Role::Agent).await?.id, "Demo".into()).await?)
 }
 
-/// Plays the beginning and the whole of each test, as far as an agent can go without a person or a timeout.
+/// Plays the first step and the whole of each test, as far as an agent can go without a person or a timeout.
 async fn start_instances(service: &Service, agent: &Caller, machine: &Machine) -> Result<()> {
-    for (test, played) in machine.tests.iter().flat_map(|test| [1, 2, test.steps.len()].map(|steps| (test, steps))) {
+    for (test, played) in machine.tests.iter().flat_map(|test| [1, test.steps.len()].map(|steps| (test, steps))) {
         let id = service.start_instance(agent, machine.key.clone()).await?.id;
         for step in test.steps.iter().take(played).take_while(|step| !step.send.human) {
             let answer = service.send_event(agent, id.clone(), &serde_json::to_vec(&step.send)?).await?;

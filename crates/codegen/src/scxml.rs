@@ -6,9 +6,10 @@
 
 use model::machine::{State, Transition};
 use model::{CompiledMachine, Document};
+use serde_json::json;
 
 use crate::Inexpressible;
-use crate::script::{self, GUARDS, literal};
+use crate::script::{self, GUARDS};
 
 pub const NAMESPACE: &str = "http://www.w3.org/2005/07/scxml";
 /// The namespace of the `document` element, which holds the copy.
@@ -38,7 +39,7 @@ pub fn document(machine: &CompiledMachine) -> Result<String, Inexpressible> {
         let script = format!("var guards = {};\n\n{GUARDS}", script::guards(machine));
         lines.push(format!("  <script>\n{}  </script>", text(&script)));
     }
-    let copy = text(&literal(&Document::Machine(source.clone())));
+    let copy = text(&format!("{:#}", json!(Document::Machine(source.clone()))));
     lines.extend([format!(r#"  <document xmlns="{OWN_NAMESPACE}">{copy}</document>"#), "</scxml>\n".into()]);
     Ok(lines.join("\n"))
 }
@@ -71,7 +72,7 @@ fn transition(transition: &Transition, scripted: bool) -> Vec<String> {
     if !scripted {
         return vec![format!(r#"<transition event="{event}" target="{to}"/>"#)];
     }
-    let question = text(&literal(&script::question(transition))).replace('\'', "&apos;").replace(['\n', '\t'], "");
+    let question = text(&script::question(transition).to_string()).replace('\'', "&apos;");
     let cond = |ask: &str| format!("cond='guards.{ask}({question}, data, _event.name, _event.data)'");
     let mut lines = vec![
         format!(r#"<transition event="{event}" target="{to}" {}>"#, cond("takes")),
@@ -82,10 +83,12 @@ fn transition(transition: &Transition, scripted: bool) -> Vec<String> {
     lines
 }
 
-/// JavaScript or JSON as XML text. The last two characters, which XML cannot hold, only ever stand in its strings.
+/// JavaScript or JSON as XML text. The characters that XML cannot hold, or that end a line in older JavaScript, only
+/// ever stand in its strings.
 fn text(code: &str) -> String {
     let code = code.replace('&', "&amp;").replace('<', "&lt;").replace("]]>", "]]&gt;");
-    code.replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff")
+    let escape = |code: String, letter: char| code.replace(letter, &format!("\\u{:04x}", u32::from(letter)));
+    ['\u{2028}', '\u{2029}', '\u{fffe}', '\u{ffff}'].into_iter().fold(code, escape)
 }
 
 fn is_letter(letter: char) -> bool {

@@ -1,16 +1,15 @@
-//! `diff`: prints what two sets of policies decide differently.
+//! `diff`: prints what two sets of documents do differently.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use analysis::Diff;
+use analysis::{Diff, MachineDiff, PartChange};
 use anyhow::Result;
 use jiff::Timestamp;
-use model::{Decision, Document, Key, Then, sentence};
+use model::{CompiledMachine, Decision, Then, sentence};
 
-use super::documents::{self, Loaded};
+use super::documents;
 use super::report::Output;
 
 #[derive(clap::Args)]
@@ -24,19 +23,44 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let side = |path| documents::load(documents::search(path)?);
-    let (old, new) = (side(&args.old)?, side(&args.new)?);
-    let mut diff = analysis::diff(&documents::policies(&old)?, &documents::policies(&new)?, Timestamp::now());
-    if machines(&old) != machines(&new) {
-        writeln!(io::stderr(), "The machines differ, and only policies are compared.")?;
-        diff.equivalent = diff.equivalent.filter(|&equivalent| !equivalent);
-    }
+    let side = |path| -> Result<_> {
+        let documents = documents::load(documents::search(path)?)?;
+        Ok((documents::policies(&documents)?, documents::machines(&documents)?))
+    };
+    let ((old, old_machines), (new, new_machines), now) = (side(&args.old)?, side(&args.new)?, Timestamp::now());
+    let machines = pairs(&old_machines, &new_machines).filter_map(|[old, new]| analysis::diff_machine(old, new, now));
+    let diff = analysis::diff(&old, &new, now).with_machines(machines);
     args.output.print(&diff, || lines(&diff), diff.equivalent == Some(true))
 }
 
-fn machines(side: &[Loaded]) -> BTreeMap<&Key, &Document> {
-    let documents = side.iter().map(|loaded| &loaded.document);
-    documents.filter(|document| document.as_policy().is_none()).map(|machine| (machine.key(), machine)).collect()
+/// Agents name a machine by its key, so one under another key is another machine.
+fn pairs<'a>(
+    old: &'a [CompiledMachine],
+    new: &'a [CompiledMachine],
+) -> impl Iterator<Item = [Option<&'a CompiledMachine>; 2]> {
+    let mut pairs = BTreeMap::<_, [_; 2]>::new();
+    for (side, machines) in [old, new].into_iter().enumerate() {
+        machines.iter().for_each(|machine| pairs.entry(&machine.source.key).or_default()[side] = Some(machine));
+    }
+    pairs.into_values()
+}
+
+fn machine_lines(MachineDiff { document, equivalent, parts, example }: &MachineDiff) -> Vec<String> {
+    let verdict = match equivalent {
+        Some(true) => "every event is answered as before",
+        Some(false) => "it behaves differently",
+        None => "no difference was found, but one could not be ruled out",
+    };
+    let mut lines = vec![format!("Machine {document}: {verdict}.")];
+    for PartChange { part, before, after, .. } in parts {
+        let sides = [('-', before), ('+', after)].into_iter();
+        lines.extend(sides.filter_map(|(sign, said)| Some(format!("  {sign} {part}: {}", said.as_ref()?))));
+    }
+    if let Some(example) = example {
+        lines.extend([format!("  {}", example.message), format!("  Example: {}", serde_json::json!(example.events))]);
+    }
+    lines.push(String::new());
+    lines
 }
 
 fn lines(diff: &Diff) -> Vec<String> {
@@ -51,11 +75,12 @@ fn lines(diff: &Diff) -> Vec<String> {
     let changes = sentence::counted(diff.changes.len(), "change");
     let summary = match diff.equivalent {
         Some(true) => "Equivalent: every request is decided as before.".into(),
+        Some(false) if diff.changes.is_empty() => "Not equivalent: a machine behaves differently.".into(),
         Some(false) if diff.complete => format!("{changes}. Every other request is decided as before."),
         Some(false) => format!("{changes}. Other requests may be decided differently too."),
         None => "Not proven: no change was found, but one could not be ruled out.".into(),
     };
-    rows.chain([summary]).collect()
+    rows.chain(diff.machines.iter().flat_map(machine_lines)).chain([summary]).collect()
 }
 
 fn said(decision: &Decision) -> String {

@@ -33,7 +33,7 @@ fn breach(graph: &Graph, guarantee: &Guarantee) -> Result<Option<Finding>, Unset
         return shortest(graph, guarantee, Trust::Possible).map_or(Ok(None), |_| Err(Unsettled));
     };
     let machine = &graph.machine.source;
-    let message = format!("An instance can be in {} {how}.", machine.state_name(&guarantee.state));
+    let message = format!("An instance can reach {} {how}.", machine.state_name(&guarantee.state));
     let part = Part::Guarantee(guarantee.id.clone());
     let finding = Finding::new(Code::BrokenGuarantee, &machine.key, part, "This guarantee is broken.", message);
     let related = way.iter().map(|step| step.transition.id.clone()).collect();

@@ -22,11 +22,11 @@ _patch := input.event.data if {
 default merged := {}
 
 # JSON Merge Patch. A null inside an array is a value like any other.
-merged := json.remove(union, nulls) if {
+merged := json.remove(joined, nulls) if {
 	is_object(_patch)
-	union := object.union(_data, _patch)
+	joined := object.union(_data, _patch)
 	nulls := [path |
-		walk(union, [path, null])
+		walk(joined, [path, null])
 		every key in path {
 			is_string(key)
 		}

@@ -1,9 +1,11 @@
 // Reads guards as the machine's document writes them. A guard is true, false or, where a value
 // that it needs is missing or unreadable, unknown. Nothing is ever converted.
+// The syntax is that of ES2015, which is as far as some SCXML engines parse.
 function createGuards(fields, lists) {
   const UNKNOWN = null;
   const MISSING = Symbol("missing");
   const UNREADABLE = Symbol("unreadable");
+  const MILLION = BigInt(1e6);
   const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
   const INSTANT = /^(\d{4}-\d\d-\d\d)(T(?:[01]\d|2[0-3])(?::[0-5]\d){2})(?:\.(\d+))?(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 
@@ -21,9 +23,9 @@ function createGuards(fields, lists) {
 
   // In nanoseconds, which a Date cannot hold.
   function instant(text) {
-    const [, date, time, fraction = "", offset] = INSTANT.exec(text) ?? [];
+    const [, date, time, fraction = "", offset] = INSTANT.exec(text) || [];
     if (!isDate(date) || date < "1700" || date >= "2201") return UNREADABLE;
-    return BigInt(Date.parse(date + time + offset)) * 1000000n + BigInt(fraction.padEnd(9, "0").slice(0, 9));
+    return BigInt(Date.parse(date + time + offset)) * MILLION + BigInt(fraction.padEnd(9, "0").slice(0, 9));
   }
 
   // A constant, a value or an item of a list, in the form in which it is compared.
@@ -51,21 +53,21 @@ function createGuards(fields, lists) {
   }
 
   function read(field, data) {
-    if (field.path === "now") return BigInt(Date.now()) * 1000000n;
+    if (field.path === "now") return BigInt(Date.now()) * MILLION;
     let found = data;
     for (const key of field.path.split(".")) {
       if (isAbsent(found)) break;
       if (!isObject(found)) return UNREADABLE;
       found = Object.hasOwn(found, key) ? found[key] : undefined;
     }
-    found ??= field.if_missing;
+    if (isAbsent(found)) found = field.if_missing;
     return isAbsent(found) ? MISSING : readable(field, found);
   }
 
   // A window that runs past midnight belongs to the day on which it starts.
   function during(nanoseconds, { days = DAYS, from, to, zone }) {
     const options = { timeZone: zone, weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-    const milliseconds = Number(nanoseconds / 1000000n) - (nanoseconds % 1000000n < 0n ? 1 : 0);
+    const milliseconds = Number(nanoseconds / MILLION) - (nanoseconds % MILLION < 0 ? 1 : 0);
     const parts = new Intl.DateTimeFormat("en-US", options).formatToParts(milliseconds);
     const { weekday, hour, minute } = Object.fromEntries(parts.map(({ type, value }) => [type, value]));
     const [day, wall] = [weekday.toLowerCase(), `${hour}:${minute}`];
@@ -118,7 +120,7 @@ function createGuards(fields, lists) {
       return inner === UNKNOWN ? UNKNOWN : !inner;
     }
     if (!all && !any) return test(condition, data);
-    const [truths, settles] = [(all ?? any).map((part) => truth(part, data)), !all];
+    const [truths, settles] = [(all || any).map((part) => truth(part, data)), !all];
     if (truths.includes(settles)) return settles;
     return truths.includes(UNKNOWN) ? UNKNOWN : !settles;
   }
@@ -134,11 +136,11 @@ function createGuards(fields, lists) {
     return Object.fromEntries(merged);
   }
 
-  const merged = (data, sent) => merge(data, sent?.data ?? {});
+  const merged = (data, sent) => (sent && !isAbsent(sent.data) ? merge(data, sent.data) : data);
 
   // The name is compared here too, because state charts also match events by prefix or wildcard.
   function judge({ event, human, when = { all: [] } }, data, name, sent) {
-    if (name !== event || (human && sent?.human !== true)) return false;
+    if (name !== event || (human && !(sent && sent.human === true))) return false;
     const next = merged(data, sent);
     return isObject(next) ? truth(when, next) : UNKNOWN;
   }

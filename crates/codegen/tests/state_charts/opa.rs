@@ -11,7 +11,7 @@ use crate::{assert_same, cases};
 /// The answer to each `[key, nanoseconds, input]`.
 fn answers(machines: &[CompiledMachine], questions: Value) -> Vec<Value> {
     const QUERY: &str = "[found | some [key, ns, question] in input
-                          found := data.policy_canvas.machines[key].step with input as question with time.now_ns as ns]";
+        found := data.policy_canvas.machines[key].step with input as question with time.now_ns as ns]";
     let folder = TempDir::new().unwrap();
     for file in rego::bundle_with(&[], machines) {
         let path = folder.path().join("bundle").join(file.path);

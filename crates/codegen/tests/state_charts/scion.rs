@@ -10,9 +10,8 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import scxml from "@scion-scxml/scxml";
 async function open(file) {
-  const model = await promisify(scxml.documentStringToModel)(null, readFileSync(file, "utf8"));
-  const prepared = await promisify(model.prepare.bind(model))();
-  return () => new scxml.core.Statechart(prepared);
+  const model = await promisify(scxml.documentStringToModel)(file, readFileSync(file, "utf8"));
+  return async () => new scxml.core.Statechart(await promisify(model.prepare.bind(model))());
 }
 "#;
 
@@ -20,14 +19,14 @@ const DRIVER: &str = r#"
 const found = [];
 for (const [number, runs] of JSON.parse(readFileSync("input.json")).entries()) {
   const chart = await open(`${number}.mjs`);
-  found.push(runs.map((run) => {
-    const instance = chart();
+  found.push(await Promise.all(runs.map(async (run) => {
+    const instance = await chart();
     let [state] = instance.start();
     return run.map(({ send: { event, data, human } }) => {
       if (!instance.isFinal()) [state] = instance.gen({ name: event, data: { data, human } });
       return { state, data: instance.getSnapshot()[3].data };
     });
-  }));
+  })));
 }
 console.log(JSON.stringify(found));
 "#;
@@ -48,7 +47,7 @@ fn random_machines_run_as_in_the_runtime() {
 #[test]
 fn a_plain_machine_needs_no_script_and_times_out() {
     const TIMED: &str = r#"
-        const instance = (await open("machine.scxml"))();
+        const instance = await (await open("machine.scxml"))();
         const found = [instance.start(), instance.gen("go")];
         process.on("exit", () => console.log(JSON.stringify([...found, instance.getConfiguration()])));
     "#;

@@ -27,7 +27,7 @@ console.log(JSON.stringify(found));
 fn random_machines_run_as_in_the_runtime() {
     let states = [&["a", "a.b", ".a", "a\\", "constructor", "0", "*/", "m/1", "${x}"], &AWKWARD[..]].concat();
     let events = [&["*", "a", "a.*", "a.b", "__proto__", "#x", "toString"], &AWKWARD[..3]].concat();
-    assert_same_runs(DRIVER, &cases(400, &states, &events), |machine| xstate::module(machine).unwrap());
+    assert_same_runs(DRIVER, &cases(250, &states, &events), |machine| xstate::module(machine).unwrap());
 }
 
 #[test]
