@@ -103,6 +103,8 @@ async fn every_route_checks_sign_in_role_and_origin(app: TestApp) {
     let routes = vec![
         route(&[Agent], "/decide"),
         Call { body: json!({"document": limit(1)}).to_string(), ..route(&[Author], "/api/v1/changes") },
+        Call { body: json!({"machine": "none"}).to_string(), ..route(&[Agent], "/api/v1/instances") },
+        Call { body: json!({"event": "go"}).to_string(), ..route(&[Agent], "/api/v1/instances/99/events") },
         route(&[Reviewer], "/api/v1/changes/99/approve"),
         route(&[Admin], "/api/v1/changes/99/publish"),
     ];

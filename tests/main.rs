@@ -13,6 +13,7 @@ mod decisions;
 mod demo;
 mod drafts;
 mod history;
+mod instances;
 mod publishing;
 mod rebasing;
 mod rest;

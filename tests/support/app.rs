@@ -76,6 +76,10 @@ impl TestApp {
 
     pub fn kill_and_restart(&mut self) {
         self.server.kill();
+        self.restart();
+    }
+
+    pub fn restart(&mut self) {
         self.server = self.another_server();
         let Self { author, reviewer, admin, operator, agent, all, .. } = self;
         for client in [author, reviewer, admin, operator, agent, all] {
