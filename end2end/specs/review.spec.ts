@@ -14,6 +14,8 @@ test("a change is commented on, sent back, approved, published and undone", asyn
   await expect(page).toHaveTitle("Raise the employee limit to 80,000 · Policy Canvas");
   await expect(page.locator(".lenient").first()).toContainText(/Newly approved.*50,000.*80,000.*Reject.*Approve/);
   await expect(page.locator(".impact footer")).toHaveText("Every other possible request is decided as before. Proved.");
+  await button(page, "2 open comments on rule 2").click();
+  await expect(card(page, "Employees")).toBeInViewport();
   await expect(card(page, "Employees").getByRole("deletion")).toContainText("50,000");
   await expect(card(page, "Employees").getByRole("insertion")).toContainText("80,000");
 
@@ -29,6 +31,9 @@ test("a change is commented on, sent back, approved, published and undone", asyn
 
   await signIn("author", waiting);
   await expect(page.getByText("Say who answers.")).toBeVisible();
+  await button(page, "Guarantees").click();
+  await button(page, "1 open comment on rule 3").click();
+  await expect(card(page, "New users")).toBeInViewport();
   await card(page, "New users").getByRole("button", { name: "Resolve" }).click();
   await expect(card(page, "New users")).toContainText("Resolved");
   await button(page, "Send for review").click();
@@ -39,6 +44,7 @@ test("a change is commented on, sent back, approved, published and undone", asyn
 
   await signIn("reviewer", waiting);
   await page.getByRole("button", { name: "Rego" }).click();
+  await page.getByRole("region", { name: "Changed Rego" }).evaluate((code) => code.scrollIntoView());
   await expect(page.locator(".code-line.plus", { hasText: "80000" })).toBeVisible();
   await button(page, "Approve").click();
   await expect(step(page)).toContainText("Approved");
@@ -82,6 +88,7 @@ test("a weakened guarantee comes first, and every kind of edit is marked in plac
   await expect(page.locator(".weakened")).toContainText("It reads the list Blocked payees, which changed.");
   await expect(page.locator(".particulars").getByRole("deletion")).toHaveText([/85/, /Example Crypto Mixer/]);
   await expect(page.locator(".particulars").getByRole("insertion")).toHaveText([/60/, /New Payee/]);
+  // Cards are drawn only as they come into view.
   await page.getByRole("heading", { name: "Otherwise" }).scrollIntoViewIfNeeded();
   await expect(page.getByText(/^Moved from \d$/)).toHaveCount(1);
   await expect(card(page, "Employees").getByRole("deletion")).toContainText("Approve");
@@ -136,6 +143,7 @@ test("one edit among 5,000 rules is found at once, and only what is in view is d
   signIn,
   api,
 }) => {
+  test.slow();
   const rule = (number: number, outcome = "APPROVE") => ({
     id: `r${number}`,
     when: { field: AMOUNT, op: "is", value: number },

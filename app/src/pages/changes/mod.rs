@@ -62,7 +62,10 @@ impl Default for Viewing {
 
 impl Viewing {
     pub fn show_rule(self, id: String) {
-        self.facet.set(Facet::Rules);
+        // Setting it again would draw the list anew, and lose the request to scroll.
+        if self.facet.get_untracked() != Facet::Rules {
+            self.facet.set(Facet::Rules);
+        }
         self.search.set(String::new());
         self.sought.set(Some(id));
     }
