@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 
 import { expect, settled, test } from "../support";
+import { Board } from "../support/board";
 import { Canvas, point } from "../support/canvas";
 
 test.use({ viewport: { width: 1440, height: 900 }, timezoneId: "Asia/Shanghai" });
@@ -56,4 +57,14 @@ test("a review", async ({ page, signIn }) => {
   await expect(page.locator(".impact")).toBeVisible();
   await settled(page);
   await shoot(page, "review");
+});
+
+test("a machine", async ({ page, api, signIn }) => {
+  const board = new Board(page);
+  const id = await api.post<number>("author", "/fn/drafts/create", { source: { live: "support/refund" } });
+  await signIn("author", `/drafts/${id}`);
+  await board.connect("Awaiting classification", "auto_refund", "Approved");
+  await board.done();
+  await expect(board.panel).toContainText("Step through");
+  await shoot(page, "machine");
 });

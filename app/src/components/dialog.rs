@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use super::Icon;
 use crate::browser;
 
-/// A modal dialog, open for as long as it is drawn. The focus goes to the child marked `autofocus`, and back afterwards.
+/// A modal dialog, open for as long as it is drawn. The focus goes to the child marked `autofocus`, and back
+/// afterwards.
 #[component]
 pub fn Dialog(
     #[prop(into)] title: String,

@@ -8,6 +8,8 @@ use crate::browser;
 
 /// How far beyond the window's edges rows are drawn, in pixels.
 const MARGIN: f64 = 300.0;
+/// A list of up to this many rows is drawn whole, so that screen readers and the browser's search find all of it.
+const SHORT: usize = 30;
 
 #[derive(Clone, Default, PartialEq)]
 struct Drawn {
@@ -46,6 +48,7 @@ pub fn Windowed(
         let until = from + browser::viewport().1 + 2.0 * MARGIN;
         let first = ends.read().partition_point(|&end| end < from).min(count.saturating_sub(1));
         let last = (ends.read().partition_point(|&end| end < until) + 1).min(count);
+        let (first, last) = if count <= SHORT { (0, count) } else { (first, last) };
         Drawn {
             above: start_of(first),
             keys: keys.read()[first..last].to_vec(),
