@@ -3,7 +3,7 @@
 //! It stands where a finding might have stood, so it is never a pass. A guarantee that is not proved stops a change
 //! as a broken one does. Splitting a very large policy by scope, or comparing fewer fields with each other, helps.
 //!
-//! Example: thousands of rules that all overlap each other use up the work budget.
+//! Example: a thousand or more rules that all overlap each other use up the work budget.
 
 use model::{CompiledRule, Key, Part, sentence};
 

@@ -173,7 +173,12 @@ impl Exception {
             statements: statements.into_iter().flatten().collect(),
             escapes: true,
         });
-        let unless = solver.statements(&excluded, care).map(|statements| Self { excluded, statements, escapes: false });
+        // "Unless Age is given" would seem to leave out an unreadable Age too.
+        let unless = solver.statements(&excluded, |var| Solver::or_unreadable(&care(var))).map(|statements| Self {
+            excluded,
+            statements,
+            escapes: false,
+        });
         let negations = |exception: &Self| exception.statements.iter().map(Statement::negations).sum::<usize>();
         escaping.into_iter().chain(unless).filter(|exception| !exception.statements.is_empty()).min_by_key(negations)
     }

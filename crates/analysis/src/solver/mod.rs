@@ -144,6 +144,11 @@ impl Solver {
         !self.logic.is_in(var, &Set::one(ABSENT))
     }
 
+    /// These classes of a path, and that of the values which no field can read.
+    pub fn or_unreadable(classes: &Set) -> Set {
+        classes.or(&Set::one(JUNK))
+    }
+
     /// The classes in which the value is there, and this lens can read it.
     pub fn readable(&self, lens: Lens) -> &Set {
         &self.view(lens).readable

@@ -85,7 +85,7 @@ fn pool(policies: &[Arc<CompiledPolicy>], path: &str) -> Vec<Value> {
     let mut pool: Vec<Value> = serde_json::from_value(strays).expect("an array");
     pool.extend(constants.iter().flat_map(around));
     let items: BTreeSet<_> = items.iter().filter_map(Scalar::as_text).chain(["stray"]).collect();
-    let capitals = items.iter().filter(|item| item.is_ascii()).map(|item| item.to_uppercase());
+    let capitals = items.iter().map(|item| item.to_uppercase());
     let items: Vec<_> =
         capitals.chain(items.iter().map(|item| item.to_string())).collect::<BTreeSet<_>>().into_iter().collect();
     let subset = |bits: usize| items.iter().enumerate().filter(move |(index, _)| bits >> index & 1 == 1);

@@ -132,6 +132,13 @@ fn rules_are_not_merged_into_a_puzzle() {
 }
 
 #[test]
+fn an_exception_does_not_hide_an_unreadable_value() {
+    let rest = "always -> APPROVE";
+    let new = plain(&["age is_missing | amount is_not 30 -> REJECT", rest]);
+    assert_rows(plain(&[rest]), new, &["Every request, unless Amount is 30 and Age is readable: Approve → Reject"]);
+}
+
+#[test]
 fn list_entries_are_named() {
     let side =
         |entries: Vec<String>| policy(&["payee none_of #Blocked -> APPROVE"], json!({"lists": {"Blocked": entries}}));
