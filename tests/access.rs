@@ -79,6 +79,11 @@ fn functions() -> Vec<Call> {
         call(PEOPLE, ListTimeline { id: instance(), before: None }),
         call(PEOPLE, ListInbox { after: None }),
         call(&[Operator], SendAsPerson { id: instance(), event: "go".into(), data: Default::default(), counter: 0 }),
+        call(PEOPLE, GetFollowUp { id: DecisionId(text()) }),
+        call(PEOPLE, ListPrompts { after: None }),
+        call(&[Role::Operator], AnswerPrompt { id: DecisionId(text()), approve: true }),
+        call(&[Admin], ListKeys {}),
+        call(&[Admin], RotateKeys {}),
         call(&[Admin], ListAccounts {}),
         call(&[Admin], CreateAccount { name: text(), roles: [].into(), password: None }),
         call(&[Admin], SetRoles { id: account, roles: [].into() }),
@@ -105,10 +110,16 @@ async fn every_route_checks_sign_in_role_and_origin(app: TestApp) {
         Call { body: json!({"document": limit(1)}).to_string(), ..route(&[Author], "/api/v1/changes") },
         Call { body: json!({"machine": "none"}).to_string(), ..route(&[Agent], "/api/v1/instances") },
         Call { body: json!({"event": "go"}).to_string(), ..route(&[Agent], "/api/v1/instances/99/events") },
+        Call { body: json!({"status": "failed"}).to_string(), ..route(&[Agent], "/api/v1/executions/99/result") },
         route(&[Reviewer], "/api/v1/changes/99/approve"),
         route(&[Admin], "/api/v1/changes/99/publish"),
     ];
     walk(&app, routes).await;
+    for (client, status) in [(&app.browser(), 401), (&app.operator, 403)] {
+        client.get("/api/v1/prompts/99").await.expect(status);
+        client.post("/api/v1/executions", json!({"token": ""})).await.expect(status);
+    }
+    app.browser().get("/api/v1/tools").await.expect(401);
     for path in ["/api/v1/changes/99", "/api/v1/decisions/99"] {
         app.browser().get(path).await.expect(401);
         app.agent.get(path).await.expect(403);

@@ -12,6 +12,7 @@ mod cli;
 mod decisions;
 mod demo;
 mod drafts;
+mod guard;
 mod history;
 mod instances;
 mod publishing;

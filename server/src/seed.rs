@@ -63,7 +63,7 @@ pub async fn fill(service: &Service) -> Result<String> {
         for test in &policy.tests {
             let mut request = test.input.clone();
             request.remove(model::NOW);
-            service.decide(&agent, serde_json::to_vec(&request)?, None).await?;
+            service.decide(&agent, serde_json::to_vec(&request)?, Default::default()).await?;
         }
     }
     for machine in templates.iter().filter_map(Document::as_machine) {

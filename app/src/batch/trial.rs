@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jobs::{AdvanceBatch, BatchResult, PreviewBatch, StartBatch};
 use leptos::prelude::*;
-use model::{Condition, Document, Field, Op, Policy, typed};
+use model::{Condition, Document, Field, Op, typed};
 use tables::batch::{BatchOptions, BatchPreview, Report};
 use wire::{ApiError, Result};
 
@@ -90,9 +90,8 @@ impl Trial {
         self.progress.set(Some((0, untrack(|| self.upload.preview(|preview| preview.rows)))));
         let decided = async move {
             let Some(draft) = document.as_policy().cloned() else { return Ok(None) };
-            let live = api::list_live_documents().await?;
-            let takes_part = |policy: &&Policy| together || policy.key == draft.key;
-            let live: Vec<_> = live.iter().filter_map(Document::as_policy).filter(takes_part).cloned().collect();
+            let mut live = api::list_live_documents().await?;
+            live.retain(|document| document.as_machine().is_none() && (together || *document.key() == draft.key));
             let has_live = !live.is_empty();
             self.upload.ask(&StartBatch { batch, draft, live, now: Timestamp::now() }).await.map_err(cannot_run)?;
             let report = self.advance().await.map_err(cannot_run)?;

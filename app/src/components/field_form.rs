@@ -12,13 +12,7 @@ pub fn FieldForm(entry: RwSignal<FieldEntry>, #[prop(optional)] fixed_path: bool
     let text = move |part: fn(&mut FieldEntry) -> &mut String| Bound::part(entry, part);
     let kind = Memo::new(move |_| entry.read().kind);
     let options = move || match kind.get() {
-        FieldType::Integer | FieldType::Number => view! {
-            <div class="pair">
-                <TextBox label="Lowest value" value=text(|entry| &mut entry.min) optional=true placeholder="None" />
-                <TextBox label="Highest value" value=text(|entry| &mut entry.max) optional=true placeholder="None" />
-            </div>
-        }
-        .into_any(),
+        FieldType::Integer | FieldType::Number => bounds(entry),
         kind @ (FieldType::Choice | FieldType::Text | FieldType::List) => {
             let (label, hint) = match kind {
                 FieldType::Choice => ("Values", "One on each line. Rules reject a request that has any other."),
@@ -67,7 +61,18 @@ pub fn FieldForm(entry: RwSignal<FieldEntry>, #[prop(optional)] fixed_path: bool
     }
 }
 
-fn type_options() -> Vec<(FieldType, String)> {
+pub fn bounds(entry: RwSignal<FieldEntry>) -> AnyView {
+    let (min, max) = (Bound::part(entry, |entry| &mut entry.min), Bound::part(entry, |entry| &mut entry.max));
+    view! {
+        <div class="pair">
+            <TextBox label="Lowest value" value=min optional=true placeholder="None" />
+            <TextBox label="Highest value" value=max optional=true placeholder="None" />
+        </div>
+    }
+    .into_any()
+}
+
+pub fn type_options() -> Vec<(FieldType, String)> {
     FieldType::ALL.into_iter().map(|kind| (kind, kind.label().into())).collect()
 }
 

@@ -18,12 +18,12 @@ mod windowed;
 
 pub use code::{RegoCode, highlighted};
 pub use dialog::Dialog;
-pub use field_form::{FieldDialog, FieldForm};
+pub use field_form::{FieldDialog, FieldForm, bounds, type_options};
 pub use form::{Bound, Form, FormDialog, NewPassword, SearchBox, Select, TextArea, TextBox, Tick, answers_search};
 pub use fresh::fresh;
 pub use icon::{Icon, type_icon};
 pub use notices::{Notices, announce, toast};
-pub use outcome::{OutcomeBadge, outcome_look};
+pub use outcome::{OutcomeBadge, RiskBadge, outcome_look};
 pub use page::{Ago, Avatar, Empty, Head, Sheet, Time, Warning, a_few_at_a_time};
 pub use popover::{Menu, MenuItem, Popover};
 pub use remote::{Failure, Loaded, Remote, Task, TaskButton, Waiting, load};

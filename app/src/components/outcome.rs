@@ -1,5 +1,6 @@
 use leptos::prelude::*;
-use model::Outcome;
+use model::catalog::Risk;
+use model::{Outcome, sentence};
 
 use super::Icon;
 
@@ -19,4 +20,10 @@ pub fn OutcomeBadge(outcome: Outcome, #[prop(optional)] was: bool) -> impl IntoV
     let (class, icon) = outcome_look(outcome);
     let class = format!("outcome {class}{}", if was { " was" } else { "" });
     view! { <span class=class><Icon name=icon />{outcome.label()}</span> }
+}
+
+#[component]
+pub fn RiskBadge(level: Risk) -> impl IntoView {
+    let class = ["badge", "badge ask", "badge error"][level as usize];
+    view! { <span class=class>{format!("{} risk", sentence::capitalised(level.name()))}</span> }
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use jobs::{Check, Checked, SetDraft, SetLive, Tried, Try};
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation as spawn;
-use model::{Document, Field, Part, Problem, Request, Spot};
+use model::{Catalog, Document, Field, Part, Problem, Request, Spot};
 
 use super::Draft;
 use super::follow::follow;
@@ -29,6 +29,7 @@ pub struct Checks {
     pub examples_loaded: RwSignal<u32>,
     /// What the live documents read, which a request may need as well.
     pub live_fields: StoredValue<Vec<Field>>,
+    pub live_catalog: StoredValue<Option<Catalog>>,
 }
 
 impl Checks {
@@ -43,6 +44,7 @@ impl Checks {
             failure: RwSignal::default(),
             examples_loaded: RwSignal::default(),
             live_fields: StoredValue::new(live.documents.iter().flat_map(Document::fields).cloned().collect()),
+            live_catalog: StoredValue::new(live.documents.iter().find_map(Document::as_catalog).cloned()),
         };
         provide_context(this);
         drop(this.worker.run(&live));

@@ -29,6 +29,11 @@ pub enum Popup {
     },
     /// The draft's own copy of the field at this path.
     Field(String),
+    /// The rate limit at this place, or a new one.
+    Limit(usize),
+    /// The catalog's action with this id, and one of its parameters by name.
+    Action(String),
+    Parameter(String, String),
     Export,
     Import,
     Send,

@@ -67,7 +67,7 @@ pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
         }
     };
     let fixes = checks.is_own(&finding).then(|| finding.fixes.clone()).into_iter().flatten().map(fix).collect_view();
-    let example = finding.request().cloned().map(|example| {
+    let example = finding.request().filter(|_| draft.now().as_catalog().is_none()).cloned().map(|example| {
         view! {
             <button type="button" class="btn small" on:click=move |_| checks.load_example(example.clone())>
                 <Icon name="play" />"Try the example"

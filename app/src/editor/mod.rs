@@ -1,6 +1,7 @@
 //! The editor: a draft, its saving and its checks, around the canvas for its kind of document.
 
 mod autosave;
+mod catalog;
 mod checks;
 mod draft;
 mod fields;
@@ -69,6 +70,7 @@ fn editor(mut loaded: wire::Draft, catalog: Vec<CatalogField>, live: SetLive) ->
     let canvas = match *draft.now() {
         Document::Policy(_) => policy::PolicyEditor().into_any(),
         Document::Machine(_) => machine::MachineEditor().into_any(),
+        Document::Catalog(_) => catalog::CatalogEditor().into_any(),
     };
     view! { {canvas} <ConditionEditor /> <workflow::Dialogs /> <DragLayer /> }.into_any()
 }

@@ -5,6 +5,7 @@ use model::redline::{Pair, field_settings};
 use model::request::ACTION_NAME;
 use wire::{CatalogField, Role, Used};
 
+use super::actions::ActionCatalogCard;
 use super::changes::Settings;
 use crate::components::*;
 use crate::shell::use_session;
@@ -49,11 +50,11 @@ pub fn CatalogPage() -> impl IntoView {
         move || groups(&catalog, &declared, &search.read(), author.then_some(doing))
     };
     view! {
-        <Head title="Catalog" sub="The values of a request that rules can read.".into_any()>
+        <Head title="Catalog" sub="The actions that exist, and the values of a request that rules can read.".into_any()>
             <SearchBox label="Search fields and lists" value=search />
             {buttons}
         </Head>
-        <Sheet><Loaded from=both children=draw /></Sheet>
+        <Sheet><ActionCatalogCard /><Loaded from=both children=draw /></Sheet>
         {dialog}
     }
 }

@@ -79,7 +79,8 @@ pub fn UndoButton(kind: Kind, version: VersionInfo, #[prop(into)] on_undone: Cal
             (Kind::Machine, 0) => "Nothing was live before it, so no new instance can start.".into(),
             (Kind::Machine, earlier) => format!("New instances start on v{earlier} again at once, without a review."),
             (Kind::Policy, 0) => "Nothing was live before it, so the policy stops deciding at once.".into(),
-            (Kind::Policy, earlier) => {
+            (Kind::Catalog, 0) => "Nothing was live before it, so any action reaches the rules again.".into(),
+            (Kind::Policy | Kind::Catalog, earlier) => {
                 format!("Requests are decided as under v{earlier} again at once, without a review.")
             }
         };

@@ -1,5 +1,6 @@
 //! The pages, and the parts that only they share. The editor and import have folders of their own.
 
+mod actions;
 mod admin;
 mod advisories;
 mod catalog;
@@ -7,6 +8,7 @@ mod changes;
 mod checks;
 mod compare;
 mod discussion;
+mod follow_up;
 mod history;
 mod instances;
 mod not_found;
@@ -26,5 +28,5 @@ pub use not_found::NotFound;
 pub use policies::DocumentsPage;
 pub use policy::PolicyPage;
 pub use queue::QueuePage;
-pub use records::{AuditPage, DecisionsPage};
+pub use records::{AuditPage, DecisionPage, DecisionsPage};
 pub use review::ReviewPage;

@@ -23,7 +23,7 @@ pub fn DocumentsPage(kind: Kind) -> impl IntoView {
             "Until one is published every request is rejected.",
             "a spreadsheet",
         ),
-        Kind::Machine => (
+        _ => (
             "Machines",
             "Search machines",
             "Each says which step may come next, so that none can be skipped.",
@@ -66,7 +66,7 @@ fn ways_to_start(kind: Kind) -> AnyView {
             <a class="btn primary" href="/new"><Icon name="plus" />"New policy"</a>
         }
         .into_any(),
-        Kind::Machine => view! { <a class="btn primary" href="/draw"><Icon name="plus" />"New machine"</a> }.into_any(),
+        _ => view! { <a class="btn primary" href="/draw"><Icon name="plus" />"New machine"</a> }.into_any(),
     }
 }
 

@@ -8,7 +8,7 @@ use model::redline::Pair;
 use model::{Document, FieldType, Key, Kind, sentence};
 use wire::{ApiError, ChangeInfo, DocumentInfo, DocumentPage, DraftSource, Role};
 
-use super::changes::{Facet, GuaranteesTab, RegoTab, RulesTab, Subject, TestsTab, Viewing, VocabularyTab};
+use super::changes::{Actions, Facet, GuaranteesTab, RegoTab, RulesTab, Subject, TestsTab, Viewing, VocabularyTab};
 use super::checks::Checks;
 use super::history::{History, UndoButton, use_drafting};
 use super::instances::LiveMachine;
@@ -30,6 +30,7 @@ pub fn PolicyPage(key: Key) -> impl IntoView {
                 let subject = Subject::new(Pair::same(document), Viewing::default());
                 let main = match subject.machine.get_value().after {
                     Some(machine) => view! { <LiveMachine subject machine /> }.into_any(),
+                    None if subject.is_catalog() => view! { <Actions subject /> }.into_any(),
                     None => facets(subject, &info),
                 };
                 (main, live_checks(subject, document.clone()))
@@ -62,6 +63,7 @@ fn head(info: &DocumentInfo, document: Option<&Document>, task: Task) -> AnyView
         live.map(|policy| format!("Priority {}", policy.priority)),
         live.and_then(|policy| Some(format!("Valid from {}", instant(policy.valid_from.as_ref()?)))),
         live.and_then(|policy| Some(format!("Valid until {}", instant(policy.valid_until.as_ref()?)))),
+        live.and_then(|policy| Some(sentence::capitalised(&policy.limits_in_words()?))),
     ];
     let sub = facts.into_iter().flatten().map(|fact| view! { <span>{fact}</span> }).collect_view().into_any();
 
@@ -122,7 +124,7 @@ fn facets(subject: Subject, info: &DocumentInfo) -> AnyView {
 }
 
 fn not_live(info: &DocumentInfo) -> AnyView {
-    let idle = if info.kind == Kind::Policy { "It decides nothing" } else { "No instance can start" };
+    let idle = if info.kind != Kind::Machine { "It decides nothing" } else { "No instance can start" };
     let (title, text) = match info.latest {
         Some(_) => (
             format!("This {} is retired", info.kind.name()),
@@ -135,7 +137,7 @@ fn not_live(info: &DocumentInfo) -> AnyView {
 
 /// Runs the checks in this browser, so that "Proved" is said of the live set as it is now.
 fn live_checks(subject: Subject, document: Document) -> AnyView {
-    let caption = if document.kind() == Kind::Policy { "Among all live policies" } else { "Over every possible path" };
+    let caption = if document.kind() != Kind::Machine { "Among all live policies" } else { "Over every possible path" };
     let (worker, document) = (Worker::default(), Arc::new(document));
     let report = load(move || {
         let document = document.clone();

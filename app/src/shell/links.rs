@@ -1,9 +1,11 @@
 //! The address of each page that has a parameter. `routes` reads them back.
 
 use model::{Key, Kind};
-use wire::{ChangeId, InstanceId};
+use wire::{ChangeId, DecisionId, InstanceId};
 
 pub const MACHINES: &str = "/machines";
+pub const CATALOG: &str = "/catalog";
+pub const ACTIONS: &str = "/catalog/actions";
 
 pub fn policy(key: &Key) -> String {
     format!("/policies/{key}")
@@ -17,11 +19,16 @@ pub fn document(kind: Kind, key: &Key) -> String {
     match kind {
         Kind::Policy => policy(key),
         Kind::Machine => machine(key),
+        Kind::Catalog => ACTIONS.into(),
     }
 }
 
 pub fn instance(id: &InstanceId) -> String {
     format!("/instances/{id}")
+}
+
+pub fn decision(id: &DecisionId) -> String {
+    format!("/decisions/{id}")
 }
 
 pub fn draft(id: ChangeId) -> String {

@@ -7,7 +7,7 @@ use leptos_router::components::{FlatRoutes, Redirect, Route};
 use leptos_router::hooks::use_params_map;
 use leptos_router::params::ParamsMap;
 use leptos_router::{NavigateOptions, path};
-use model::Kind;
+use model::{Catalog, Kind};
 
 use crate::editor::{EditorPage, NewMachinePage, NewPolicyPage};
 use crate::pages::*;
@@ -28,7 +28,9 @@ pub fn Pages() -> impl IntoView {
             <Route path=path!("/reviews") view=page(|_| Some(QueuePage().into_any())) />
             <Route path=path!("/reviews/:id") view=page(review) />
             <Route path=path!("/decisions") view=page(|_| Some(DecisionsPage().into_any())) />
+            <Route path=path!("/decisions/:id") view=page(decision) />
             <Route path=path!("/catalog") view=page(|_| Some(CatalogPage().into_any())) />
+            <Route path=path!("/catalog/actions") view=page(actions) />
             <Route path=path!("/advisories") view=page(|_| Some(AdvisoriesPage().into_any())) />
             <Route path=path!("/audit") view=page(|_| Some(AuditPage().into_any())) />
             <Route path=path!("/admin") view=page(|_| Some(AdminPage().into_any())) />
@@ -62,6 +64,14 @@ fn documents(kind: Kind) -> Option<AnyView> {
 
 fn policy(at: &ParamsMap) -> Option<AnyView> {
     param(at, "key").map(|key| view! { <PolicyPage key /> }.into_any())
+}
+
+fn actions(_: &ParamsMap) -> Option<AnyView> {
+    Some(view! { <PolicyPage key=Catalog::default().key /> }.into_any())
+}
+
+fn decision(at: &ParamsMap) -> Option<AnyView> {
+    param(at, "id").map(|id| view! { <DecisionPage id /> }.into_any())
 }
 
 fn instance(at: &ParamsMap) -> Option<AnyView> {

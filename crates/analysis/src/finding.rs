@@ -113,7 +113,7 @@ impl Finding {
     pub(crate) fn new(code: Code, document: &Key, part: Part, title: &str, message: String) -> Self {
         let subject = match &part {
             Part::Rule(name) | Part::Guarantee(name) | Part::Test(name) | Part::Field(name) => Some(name.clone()),
-            Part::State(id) | Part::Transition(id) => Some(id.clone()),
+            Part::State(id) | Part::Transition(id) | Part::Action(id) => Some(id.clone()),
             _ => None,
         };
         Self {

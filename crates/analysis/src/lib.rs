@@ -5,6 +5,7 @@
 //! examples are placed. It never changes what is proved.
 
 mod advisories;
+mod as_run;
 mod checks;
 mod diff;
 mod finding;
@@ -19,6 +20,7 @@ mod solver;
 mod test_cases;
 
 pub use advisories::{Advisories, Advisory, Matcher, Offer, Pattern};
+pub use as_run::LIMIT_OUTPUT;
 pub use checks::{check, check_change};
 pub use diff::{Change, ChangeKind, Diff, diff};
 pub use finding::{Code, Example, Finding, Fix, Severity};

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use model::{CompiledPolicy, Decision, Key, Outcome, Request};
+use model::{CompiledPolicy, Decision, Key, Outcome, Request, catalog};
 use serde::{Deserialize, Serialize};
 
+use crate::as_run;
 use crate::panel::{Panel, Winner};
 use crate::ruling::{Ending, Ruling};
 use crate::solver::{Formula, Solver, Unsettled};
@@ -24,10 +25,13 @@ pub struct Override {
 
 /// One example for each pair of policies for which one is found within the budget.
 pub fn overrides(policies: &[Arc<CompiledPolicy>], now: Timestamp) -> Vec<Override> {
+    let Some(policies) = &as_run::plain(policies, &[]) else { return Vec::new() };
     let Ok(solver) = Solver::for_policies(policies, now) else { return Vec::new() };
     let (panel, mut overrides) = (Panel::new(&solver, policies), Vec::<Override>::new());
+    // The catalog prevails over every policy, which is no news.
     for winner in panel.winners() {
-        let Some(ours) = winner.policy.map(|policy| &panel.rulings[policy]) else { continue };
+        let ours = winner.policy.map(|policy| &panel.rulings[policy]);
+        let Some(ours) = ours.filter(|ours| ours.policy.source.key.as_str() != catalog::KEY) else { continue };
         for theirs in panel.rulings.iter().filter(|theirs| theirs.reaches(&winner.hull)) {
             let keys = [ours, theirs].map(|ruling| &ruling.policy.source.key);
             let may_lose = keys[0] != keys[1] && theirs.rank(Outcome::Approve) < ours.rank(winner.verdict.outcome);

@@ -77,8 +77,12 @@ impl<'a> Ruling<'a> {
             .flat_map(Expr::tests)
             .filter(|(_, test)| matches!(test, Predicate::Present | Predicate::Missing));
         let optional: BTreeSet<_> = presence.map(|(field, _)| field).collect();
-        let complete =
-            lenses.declared().map(|(id, lens)| (lens.var, solver.known(lens, optional.contains(&id)))).collect();
+        let mut complete = Cube::default();
+        for (id, lens) in lenses.declared() {
+            // The catalog's actions may each read one path in their own way.
+            let known = solver.known(lens, optional.contains(&id));
+            complete.put(lens.var, complete.get(lens.var).map_or_else(|| known.clone(), |other| known.or(other)));
+        }
         let (scope, reach) = (logic.hull(applies.yes), logic.hull(!applies.no));
         Self { solver, policy, lenses, applies, rules, complete, scope, reach, index }
     }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use model::{Answer, Clock, CompiledPolicy, Decision, Reason, Request, request};
+use model::{Answer, Clock, CompiledPolicy, Decision, Reason, Request, catalog, request};
 
 use crate::{EngineError, Program, input};
 
@@ -39,6 +39,10 @@ impl LiveSet {
     }
 
     fn decide(&self, request: &Request, clock: Clock) -> Result<Decision, EngineError> {
+        let request = &match catalog::admit(&self.policies, request) {
+            Ok(request) => request,
+            Err(rejection) => return Ok(*rejection),
+        };
         let input = LazyCell::new(|| input::of(request, clock));
         let mut decisions = Vec::new();
         for program in &self.programs {

@@ -64,7 +64,9 @@ impl Program {
             Ok(Verdict::deserialize(serde_json::to_value(verdict)?)?)
         })?;
         let then = match entry {
-            Entry::Rule(index) if fallback_reason.is_none() => Some(&self.policy.rules[index].then),
+            Entry::Rule(index) if fallback_reason != Some(Reason::UnreadableInput) => {
+                Some(&self.policy.rules[index].then)
+            }
             Entry::Otherwise => self.policy.otherwise.as_ref(),
             Entry::Rule(_) | Entry::Scope => None,
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use analysis::{Advisories, Coverage, Report, Suggestion};
 use jiff::Timestamp;
-use model::{Clock, CompiledMachine, CompiledPolicy, Decision, Document, Machine, Policy, Problem, Request, TestCase};
+use model::{Clock, CompiledMachine, CompiledPolicy, Decision, Document, Machine, Problem, Request, TestCase};
 use serde::{Deserialize, Serialize};
 
 use crate::{Desk, Job};
@@ -43,8 +43,8 @@ impl Job for SetLive {
     type Reply = ();
 
     fn run(self, desk: &mut Desk) {
-        let policies = self.documents.iter().filter_map(Document::as_policy);
-        desk.draft.live = policies.filter_map(|policy| policy.compile().ok()).map(Arc::new).collect();
+        let policies = self.documents.iter().filter_map(Document::compile_policy);
+        desk.draft.live = policies.flatten().map(Arc::new).collect();
         desk.draft.advisories = Some(self.advisories);
     }
 }
@@ -71,7 +71,7 @@ impl Job for SetDraft {
     type Reply = Vec<Problem>;
 
     fn run(self, desk: &mut Desk) -> Vec<Problem> {
-        let (policy, problems) = self.0.as_policy().map(Policy::compile_draft).unwrap_or_default();
+        let (policy, problems) = self.0.compile_policy_draft();
         let (machine, more) = self.0.as_machine().map(Machine::compile_draft).unwrap_or_default();
         (desk.draft.policy, desk.draft.machine) = (policy.map(Arc::new), machine);
         [problems, more].concat()

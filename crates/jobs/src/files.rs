@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use jiff::Timestamp;
-use model::{Clock, Field, Policy};
+use model::{Clock, CompiledPolicy, Document, Field, Invalid, Policy};
 use serde::{Deserialize, Serialize};
 use tables::Error;
 use tables::batch::{Batch, BatchOptions, BatchPreview, Report, Run, Sets};
@@ -100,7 +100,7 @@ impl Job for PreviewBatch {
 pub struct StartBatch {
     pub batch: PreviewBatch,
     pub draft: Policy,
-    pub live: Vec<Policy>,
+    pub live: Vec<Document>,
     /// For the rows that give no time of their own.
     pub now: Timestamp,
 }
@@ -110,9 +110,9 @@ impl Job for StartBatch {
     type Reply = Result<(), Error>;
 
     fn run(self, desk: &mut Desk) -> Self::Reply {
-        let compile = |policy: &Policy| policy.compile().map(Arc::new).map_err(|invalid| invalid.to_string());
-        let sets =
-            Sets { draft: compile(&self.draft)?, live: self.live.iter().map(compile).collect::<Result<_, _>>()? };
+        let valid = |found: Result<CompiledPolicy, Invalid>| found.map(Arc::new).map_err(|invalid| invalid.to_string());
+        let live = self.live.iter().filter_map(Document::compile_policy).map(valid).collect::<Result<_, _>>()?;
+        let sets = Sets { draft: valid(self.draft.compile())?, live };
         desk.files.run = Some(Run::new(self.batch.open(desk)?, sets, Clock::RequestOr(self.now))?);
         Ok(())
     }

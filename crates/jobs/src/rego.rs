@@ -19,7 +19,7 @@ impl Job for Rego {
     type Reply = Option<String>;
 
     fn run(self, _: &mut Desk) -> Self::Reply {
-        Some(codegen::rego::policy(&self.0.as_policy()?.compile_draft().0?))
+        Some(codegen::rego::policy(&self.0.compile_policy_draft().0?))
     }
 }
 

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::catalog::{self, Listing};
 use crate::{
     Answer, Clock, Comparison, Decision, Expr, FieldId, Guarantee, Invalid, Outcome, Part, Policy, Predicate, Problem,
     Reason, Request, Rule, Scalar, Then, Truth, Vocabulary, limits, parse_instant, request, sentence,
@@ -27,6 +28,15 @@ pub struct CompiledRule {
     pub number: usize,
     pub when: Expr,
     pub then: Verdict,
+    /// Only the catalog's rules give one.
+    pub reason: Option<Reason>,
+}
+
+impl CompiledRule {
+    /// Whether its `then` also goes to a request for which it is unknown: an unreadable parameter is an invalid one.
+    pub fn takes_unknown(&self) -> bool {
+        self.reason == Some(Reason::InvalidParams)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +56,8 @@ pub struct CompiledPolicy {
     pub rules: Vec<CompiledRule>,
     pub otherwise: Option<Verdict>,
     pub guarantees: Vec<CompiledGuarantee>,
+    /// Only the action catalog has one.
+    pub listing: Option<Arc<Listing>>,
 }
 
 impl Policy {
@@ -78,7 +90,7 @@ impl Policy {
             let id = check_id(&rule.id, &mut ids, &part, problems);
             let when = vocabulary.compile(&rule.when, &part, problems);
             let then = verdict(&rule.then, part, problems);
-            id.and(Some(CompiledRule { source: rule.clone(), number, when: when?, then: then? }))
+            id.and(Some(CompiledRule { source: rule.clone(), number, when: when?, then: then?, reason: None }))
         });
         let rules = rules.collect();
         let otherwise = match &self.otherwise {
@@ -95,6 +107,8 @@ impl Policy {
         });
         let guarantees = guarantees.collect();
 
+        let faults = self.limits.iter().filter_map(|limit| limit.fault(&vocabulary));
+        problems.extend(faults.map(|fault| Problem::new(Part::Key("limits".into()), fault)));
         for test in &self.tests {
             if let Err(error) = request::parse(&serde_json::to_vec(&test.input).unwrap_or_default()) {
                 problems.push(Problem::new(Part::Test(test.name.clone()), error.to_string()));
@@ -115,6 +129,7 @@ impl Policy {
             rules,
             otherwise: otherwise?,
             guarantees,
+            listing: None,
         })
     }
 }
@@ -164,11 +179,11 @@ impl CompiledPolicy {
             ..Decision::rejected(Reason::NoRuleMatched)
         };
         let by_rule = |rule: &CompiledRule| {
-            let CompiledRule { source, when, then, .. } = rule;
+            let CompiledRule { source, when, then, reason, .. } = rule;
             let decision = match when.truth(&readings) {
                 Truth::False => return None,
-                Truth::Unknown => unreadable(when),
-                Truth::True => given(then, None),
+                Truth::Unknown if !rule.takes_unknown() => unreadable(when),
+                Truth::Unknown | Truth::True => given(then, *reason),
             };
             Some(Decision { rule_id: Some(source.id.clone()), ..decision })
         };
@@ -186,6 +201,10 @@ impl CompiledPolicy {
 
 /// What `policies` together decide on one action.
 pub fn decide(policies: &[Arc<CompiledPolicy>], request: &Request, clock: Clock) -> Decision {
+    let request = &match catalog::admit(policies, request) {
+        Ok(request) => request,
+        Err(rejection) => return *rejection,
+    };
     let decisions = policies.iter().filter_map(|policy| Some((policy.source.priority, policy.decide(request, clock)?)));
     Decision::prevailing(decisions)
 }

@@ -44,7 +44,12 @@ pub enum Reason {
     NoRuleMatched,
     NoPolicy,
     UnreadableInput,
+    UnknownAction,
+    InvalidParams,
+    RoleNotAllowed,
+    PreconditionFailed,
     StateNotAllowed,
+    RateLimited,
     EngineError,
 }
 
@@ -104,6 +109,14 @@ pub struct Answer {
     pub step: Option<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Decision>,
+}
+
+impl Answer {
+    /// The decision on each action of the request, in order.
+    pub fn each(&self) -> &[Decision] {
+        let lists = [&self.candidates[..], &self.steps[..]];
+        lists.into_iter().find(|list| !list.is_empty()).unwrap_or(std::slice::from_ref(&self.decision))
+    }
 }
 
 impl From<Decision> for Answer {

@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::{Condition, Field, Lists, Machine, Part, Policy, json, limits};
+use crate::{
+    Catalog, CompiledPolicy, Condition, Field, Invalid, Lists, Machine, Part, Policy, Problem, catalog, json, limits,
+};
 
 const FORMAT: u8 = 1;
 
@@ -63,6 +65,7 @@ impl fmt::Display for Key {
 pub enum Document {
     Policy(Policy),
     Machine(Machine),
+    Catalog(Catalog),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,11 +73,12 @@ pub enum Document {
 pub enum Kind {
     Policy,
     Machine,
+    Catalog,
 }
 
 impl Kind {
     pub fn name(self) -> &'static str {
-        ["policy", "machine"][self as usize]
+        ["policy", "machine", "catalog"][self as usize]
     }
 }
 
@@ -100,6 +104,7 @@ impl Document {
         match self {
             Self::Policy(policy) => &policy.key,
             Self::Machine(machine) => &machine.key,
+            Self::Catalog(catalog) => &catalog.key,
         }
     }
 
@@ -107,6 +112,7 @@ impl Document {
         match self {
             Self::Policy(_) => Kind::Policy,
             Self::Machine(_) => Kind::Machine,
+            Self::Catalog(_) => Kind::Catalog,
         }
     }
 
@@ -114,6 +120,7 @@ impl Document {
         match self {
             Self::Policy(policy) => policy.name(),
             Self::Machine(machine) => machine.name(),
+            Self::Catalog(catalog) => catalog.name(),
         }
     }
 
@@ -121,6 +128,7 @@ impl Document {
         match self {
             Self::Policy(policy) => &policy.fields,
             Self::Machine(machine) => &machine.fields,
+            Self::Catalog(catalog) => &catalog.fields,
         }
     }
 
@@ -128,6 +136,7 @@ impl Document {
         match self {
             Self::Policy(policy) => &policy.lists,
             Self::Machine(machine) => &machine.lists,
+            Self::Catalog(catalog) => &catalog.lists,
         }
     }
 
@@ -135,21 +144,43 @@ impl Document {
         match self {
             Self::Policy(policy) => policy.condition(part),
             Self::Machine(machine) => machine.condition(part),
+            Self::Catalog(catalog) => catalog.condition(part),
         }
     }
 
     pub fn as_policy(&self) -> Option<&Policy> {
         match self {
             Self::Policy(policy) => Some(policy),
-            Self::Machine(_) => None,
+            _ => None,
         }
     }
 
     pub fn as_machine(&self) -> Option<&Machine> {
         match self {
-            Self::Policy(_) => None,
             Self::Machine(machine) => Some(machine),
+            _ => None,
         }
+    }
+
+    pub fn as_catalog(&self) -> Option<&Catalog> {
+        match self {
+            Self::Catalog(catalog) => Some(catalog),
+            _ => None,
+        }
+    }
+
+    /// What a policy or the catalog, however half built, adds to the set that decides, and all its problems.
+    pub fn compile_policy_draft(&self) -> (Option<CompiledPolicy>, Vec<Problem>) {
+        match self {
+            Self::Policy(policy) => policy.compile_draft(),
+            Self::Catalog(catalog) => catalog.compile_draft(),
+            Self::Machine(_) => (None, Vec::new()),
+        }
+    }
+
+    /// What it adds to the set that decides. A machine adds nothing.
+    pub fn compile_policy(&self) -> Option<Result<CompiledPolicy, Invalid>> {
+        (self.kind() != Kind::Machine).then(|| Invalid::unless_clear(self.compile_policy_draft()))
     }
 }
 
@@ -165,11 +196,16 @@ impl TryFrom<Value> for Document {
         if format != Some(FORMAT.into()) {
             return Err(wrong("format", format!("this release reads format {FORMAT}, but {}", found(format))));
         }
-        match kind.as_ref().and_then(Value::as_str) {
+        let document = match kind.as_ref().and_then(Value::as_str) {
             Some("policy") => body(value).map(Self::Policy),
             Some("machine") => body(value).map(Self::Machine),
-            _ => Err(wrong("kind", format!("expected \"policy\" or \"machine\", but {}", found(kind)))),
+            Some("catalog") => body(value).map(Self::Catalog),
+            _ => Err(wrong("kind", format!("expected \"policy\", \"machine\" or \"catalog\", but {}", found(kind)))),
+        }?;
+        if (document.kind() == Kind::Catalog) != (document.key().as_str() == catalog::KEY) {
+            return Err(wrong("key", format!("the action catalog, and nothing else, has the key {}", catalog::KEY)));
         }
+        Ok(document)
     }
 }
 
@@ -192,6 +228,7 @@ impl Serialize for Document {
         match self {
             Self::Policy(body) => Written { format: FORMAT, kind: self.kind(), body }.serialize(serializer),
             Self::Machine(body) => Written { format: FORMAT, kind: self.kind(), body }.serialize(serializer),
+            Self::Catalog(body) => Written { format: FORMAT, kind: self.kind(), body }.serialize(serializer),
         }
     }
 }

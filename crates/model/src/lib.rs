@@ -4,6 +4,7 @@
 //! renders. [`CompiledPolicy`] is what it means: typed, complete, and the only form that is evaluated, analysed or
 //! turned into code.
 
+pub mod catalog;
 mod compiled;
 mod condition;
 mod decision;
@@ -19,6 +20,7 @@ pub mod machine;
 mod merge;
 mod policy;
 mod problem;
+mod rate_limit;
 mod reading;
 pub mod redline;
 pub mod request;
@@ -29,6 +31,7 @@ mod value;
 mod vocabulary;
 mod window;
 
+pub use catalog::Catalog;
 pub use compiled::{CompiledGuarantee, CompiledPolicy, CompiledRule, Verdict, answer, decide};
 pub use condition::{Condition, Op, Operand, Test};
 pub use decision::{Answer, Decision, Outcome, Reason};
@@ -41,6 +44,7 @@ pub use machine::{CompiledMachine, Machine};
 pub use merge::merge;
 pub use policy::{Guarantee, Lists, Policy, Rule, TestCase, Then};
 pub use problem::{Invalid, Part, Problem};
+pub use rate_limit::RateLimit;
 pub use reading::{Clock, CompiledField, FieldId, Reading, Readings};
 pub use request::Request;
 pub use value::{Number, Scalar, fold_case, parse_date, parse_instant};

@@ -13,3 +13,7 @@ pub const RULES: usize = 20_000;
 pub const LIST_ENTRIES: usize = 1_000_000;
 /// Groups around one test.
 pub const CONDITION_LEVELS: usize = 16;
+/// Actions in the catalog.
+pub const ACTIONS: usize = 1_000;
+/// The period of a rate limit.
+pub const PERIOD_SECONDS: u32 = 366 * 86_400;

@@ -7,7 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Condition, Field, Key, Outcome, Request};
+use crate::{Condition, Field, Key, Outcome, RateLimit, Request, sentence};
 
 pub type Lists = BTreeMap<String, Arc<Vec<Value>>>;
 
@@ -37,6 +37,8 @@ pub struct Policy {
     /// `None` abstains.
     #[serde(default = "reject")]
     pub otherwise: Option<Then>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<RateLimit>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guarantees: Vec<Guarantee>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -125,6 +127,7 @@ impl Policy {
             scope: always(),
             rules: Vec::new(),
             otherwise: reject(),
+            limits: Vec::new(),
             guarantees: Vec::new(),
             tests: Vec::new(),
         }
@@ -136,6 +139,12 @@ impl Policy {
 
     pub fn field(&self, path: &str) -> Option<&Field> {
         Field::find(&self.fields, path)
+    }
+
+    /// Its rate limits, if it has any.
+    pub fn limits_in_words(&self) -> Option<String> {
+        let each: Vec<_> = self.limits.iter().map(|limit| limit.sentence(&self.fields)).collect();
+        (!each.is_empty()).then(|| sentence::series(&each, "and"))
     }
 
     pub fn rule_index(&self, id: &str) -> Option<usize> {
@@ -153,6 +162,11 @@ impl Rule {
     pub fn name(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
     }
+}
+
+impl Then {
+    /// The output that names the sub-agent to which a request is delegated.
+    pub const TARGET: &str = "target";
 }
 
 impl Guarantee {

@@ -16,6 +16,7 @@ pub enum Part {
     Otherwise,
     State(String),
     Transition(String),
+    Action(String),
     Guarantee(String),
     Test(String),
 }
@@ -52,6 +53,7 @@ impl fmt::Display for Part {
             Self::Otherwise => formatter.write_str("otherwise"),
             Self::State(id) => write!(formatter, "state {id:?}"),
             Self::Transition(id) => write!(formatter, "transition {id:?}"),
+            Self::Action(id) => write!(formatter, "action {id:?}"),
             Self::Guarantee(id) => write!(formatter, "guarantee {id:?}"),
             Self::Test(name) => write!(formatter, "test {name:?}"),
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::{Map, Value, json};
 
-use crate::{Answer, Decision, Outcome, json, limits};
+use crate::{Answer, Decision, Outcome, Reason, json, limits};
 
 pub type Request = Map<String, Value>;
 
@@ -66,6 +66,16 @@ pub fn set(request: &mut Request, path: &str, value: Option<Value>) {
         Some(value) => request.insert(key.into(), value),
         None => request.remove(key),
     };
+}
+
+/// The request for each action in `request`, in order. There is none if its actions cannot be told apart.
+pub fn singles(request: &Request) -> Vec<Request> {
+    let mut singles = Vec::new();
+    answer_with(request, |single| {
+        singles.push(single.clone());
+        Decision::rejected(Reason::NoPolicy)
+    });
+    singles
 }
 
 /// Answers `request`, calling `decide` once for each action in it. What `decide` gets has neither list.

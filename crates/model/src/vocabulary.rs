@@ -53,6 +53,14 @@ impl Vocabulary {
         Self { fields: compiled, ids, lists: lists.clone(), list_uses: Mutex::default() }
     }
 
+    /// Makes its path stand for `field` from now on. What was compiled before keeps reading the field that it had.
+    pub fn declare(&mut self, field: CompiledField) -> FieldId {
+        let id = FieldId(self.fields.iter().position(|known| *known == field).unwrap_or(self.fields.len()));
+        self.ids.insert(field.path().into(), id);
+        self.fields.extend((id.0 == self.fields.len()).then_some(field));
+        id
+    }
+
     /// Every field, `now` first.
     pub fn fields(&self) -> impl Iterator<Item = (FieldId, &CompiledField)> {
         self.fields.iter().enumerate().map(|(index, field)| (FieldId(index), field))
@@ -223,6 +231,13 @@ impl Vocabulary {
     fn named(&self, id: FieldId) -> String {
         let Field { label, path, .. } = &self[id].source;
         label.as_ref().map_or_else(|| format!("{path:?}"), |label| format!("{label} ({path})"))
+    }
+}
+
+impl Clone for Vocabulary {
+    fn clone(&self) -> Self {
+        let Self { fields, ids, lists, .. } = self;
+        Self { fields: fields.clone(), ids: ids.clone(), lists: lists.clone(), list_uses: Mutex::default() }
     }
 }
 

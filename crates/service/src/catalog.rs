@@ -3,13 +3,13 @@
 
 use std::collections::BTreeSet;
 
+use model::catalog::Risk;
 use model::machine::sentence::arrow;
 use model::request::ACTION_NAME;
 use model::{Condition, Document, Field, FieldType, Invalid, Lists, Operand, Part, Test, Vocabulary};
 use wire::{ApiError, CatalogField, ChangeId, Event, Result, Role, Usage, Used};
 
 use crate::settings::{self, Setting};
-use crate::store::Db;
 use crate::{Caller, NAME_CHARS, Service, changes, ensure, typed};
 
 type Catalog = Vec<CatalogField>;
@@ -26,7 +26,33 @@ impl Setting for Catalog {
 impl Service {
     pub async fn list_fields(&self, caller: &Caller) -> Result<Catalog> {
         caller.require_person()?;
-        settings::get(&mut *self.store.read().await?).await
+        Ok(self.with_actions(settings::get(&mut *self.store.read().await?).await?))
+    }
+
+    /// `catalog`, and then what the live action catalog adds to the palette.
+    fn with_actions(&self, mut catalog: Catalog) -> Catalog {
+        let live = self.live();
+        for action in live.catalog().into_iter().flat_map(|live| &live.actions) {
+            let names = catalog.iter_mut().filter(|entry| entry.field.path == ACTION_NAME);
+            for names in names.map(|entry| &mut entry.field.suggestions).filter(|names| !names.contains(&action.id)) {
+                names.push(action.id.clone());
+            }
+            // Rules for other actions may read the same path, and to them this action's bounds mean nothing.
+            let parameters = action.parameters.fields().map(|field| Field { min: None, max: None, ..field });
+            for field in [Risk::field()].into_iter().chain(parameters) {
+                if catalog.iter().all(|entry| entry.field.path != field.path) {
+                    catalog.push(CatalogField { field, group: Some("From the action catalog".into()) });
+                }
+            }
+        }
+        catalog
+    }
+
+    /// The names of the actions.
+    pub(crate) async fn actions(&self) -> Result<Vec<String>> {
+        let catalog = self.with_actions(settings::get(&mut *self.store.read().await?).await?);
+        let action = catalog.into_iter().find(|entry| entry.field.path == ACTION_NAME);
+        Ok(action.map(|entry| entry.field.suggestions).unwrap_or_default())
     }
 
     pub async fn save_fields(&self, caller: &Caller, fields: Vec<CatalogField>) -> Result<Catalog> {
@@ -49,6 +75,12 @@ impl Service {
     pub async fn remove_field(&self, caller: &Caller, path: String) -> Result<Catalog> {
         let remove = |catalog: &mut Catalog| {
             let index = catalog.iter().position(|entry| entry.field.path == path);
+            let is_listed = self.with_actions(Vec::new()).iter().any(|entry| entry.field.path == path);
+            ensure(index.is_some() || !is_listed, || {
+                ApiError::conflict(
+                    "This field comes from the action catalog, and leaves the palette when it leaves that.",
+                )
+            })?;
             catalog.remove(index.ok_or_else(|| ApiError::not_found(format_args!("field {path:?} in the catalog")))?);
             Ok(())
         };
@@ -67,7 +99,7 @@ impl Service {
         edit(&mut catalog)?;
         validate(&catalog)?;
         settings::put(write, &catalog, event, detail).await?;
-        Ok(catalog)
+        Ok(self.with_actions(catalog))
     }
 
     pub async fn list_declared(&self, caller: &Caller) -> Result<Vec<Used>> {
@@ -99,13 +131,6 @@ impl Service {
         }
         Ok(())
     }
-}
-
-/// The names of the actions.
-pub async fn actions(db: &mut Db) -> Result<Vec<String>> {
-    let catalog: Catalog = settings::get(db).await?;
-    let action = catalog.into_iter().find(|entry| entry.field.path == ACTION_NAME);
-    Ok(action.map(|entry| entry.field.suggestions).unwrap_or_default())
 }
 
 /// Any of its fields must be able to stand together in one document.
@@ -145,6 +170,10 @@ fn conditions(document: &Document) -> Vec<((Part, String), &Condition)> {
         Document::Machine(machine) => {
             let each = machine.transitions.iter();
             each.map(|found| ((Part::Transition(found.id.clone()), arrow(found, machine)), &found.when)).collect()
+        }
+        Document::Catalog(catalog) => {
+            let each = catalog.actions.iter();
+            each.map(|found| ((Part::Action(found.id.clone()), found.id.clone()), &found.preconditions)).collect()
         }
     }
 }

@@ -8,10 +8,10 @@ use sqlx::AssertSqlSafe;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use uuid::Uuid;
-use wire::{ApiError, Decided, DecisionId, InstanceId, LoggedDecision, NamedInstance, Page, Result, Revision, Role};
+use wire::{ApiError, DecideOptions, Decided, DecisionId, LoggedDecision, NamedInstance, Page, Result, Revision, Role};
 
 use crate::store::{Json, PAGE_ITEMS, PATIENCE, Query, Store, page};
-use crate::{Caller, Service, fault};
+use crate::{Caller, Service, fault, guard};
 
 /// The most decisions that share one commit. Each size is a prepared statement, and a connection keeps 100 of those.
 const GROUP: usize = 64;
@@ -19,24 +19,31 @@ const GROUP: usize = 64;
 const BACKLOG: usize = 4096;
 
 impl Service {
-    /// `body` is the request as it was sent, and the log keeps it so. With an `instance`, an action that its state
-    /// does not allow is rejected.
-    pub async fn decide(&self, caller: &Caller, body: Vec<u8>, instance: Option<InstanceId>) -> Result<Decided> {
+    /// `body` is the request as it was sent, and the log keeps it so.
+    pub async fn decide(&self, caller: &Caller, body: Vec<u8>, options: DecideOptions) -> Result<Decided> {
         let agent = caller.require(Role::Agent)?.name.clone();
         let request = request::parse(&body).map_err(|error| match error {
             RequestError::TooLarge => ApiError::TooLarge { message: error.to_string() },
             _ => ApiError::malformed(error),
         })?;
+        guard::check(&options)?;
         let (live, now) = (self.live(), Timestamp::now());
         let answer = |request: &Request| live.engine.answer(request, Clock::Fixed(now));
-        let (answer, instance) = match instance {
+        let (answer, instance) = match options.instance.clone() {
             Some(id) => self.answer_for(id, &request, answer).await.map(|(answer, named)| (answer, Some(named)))?,
             None => (answer(&request), None),
         };
-        let decided =
-            Decided { answer, instance, decision_id: DecisionId(Uuid::now_v7().to_string()), revision: live.revision };
-        let request = String::from_utf8(body).map_err(ApiError::malformed)?;
-        self.log.commit(Entry { decided, now, agent, request }).await
+        let decided = Decided {
+            answer: self.apply_limits(live.policies(), &request, answer).await?,
+            instance,
+            decision_id: DecisionId(Uuid::now_v7().to_string()),
+            revision: live.revision,
+            prompt_id: None,
+            execution_token: None,
+        };
+        let sent = String::from_utf8(body).map_err(ApiError::malformed)?;
+        let logged = self.log.commit(Entry { decided, now, agent, request: sent }).await?;
+        self.follow_up(caller, live.policies(), &request, logged, &options).await
     }
 
     pub async fn get_decision(&self, caller: &Caller, id: DecisionId) -> Result<LoggedDecision> {
@@ -118,7 +125,7 @@ async fn insert(store: &Store, group: &[Pending]) -> Result<()> {
     let rows: Vec<_> = places.chunks(COLUMNS.len()).map(|row| row.join(", ")).collect();
     let statement = format!("INSERT INTO decisions ({}) VALUES ({})", COLUMNS.join(", "), rows.join("), ("));
     let query = group.iter().fold(Query::new(AssertSqlSafe(statement)), |query, (entry, _)| {
-        let Entry { decided: Decided { answer, decision_id, revision, instance }, now, agent, request } = entry;
+        let Entry { decided: Decided { answer, decision_id, revision, instance, .. }, now, agent, request } = entry;
         let query = query.bind(decision_id).bind(now).bind(revision).bind(agent).bind(&Json(answer)).bind(request);
         query.bind(&instance.as_ref().map(Json))
     });

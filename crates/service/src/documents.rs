@@ -122,6 +122,7 @@ fn describe(live: &Live, key: Key, latest: Option<VersionInfo>, changes: Vec<Cha
     let (description, priority, rules) = match live.document(&key) {
         Some(Document::Policy(policy)) => (policy.description.clone(), Some(policy.priority), Some(policy.rules.len())),
         Some(Document::Machine(machine)) => (machine.description.clone(), None, Some(machine.states.len())),
+        Some(Document::Catalog(catalog)) => (catalog.description.clone(), None, Some(catalog.actions.len())),
         None => (None, None, None),
     };
     Some(DocumentInfo { key, kind, name, description, priority, rules, latest, changes })

@@ -12,6 +12,7 @@ mod catalog;
 mod changes;
 mod decisions;
 mod documents;
+mod guard;
 mod instances;
 mod live;
 mod settings;
@@ -41,6 +42,7 @@ pub struct Shared {
     log: decisions::Log,
     analyses: work::Lane,
     machines: instances::Versions,
+    signer: guard::Signer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,7 @@ impl Service {
             log: decisions::Log::start(store.clone()),
             analyses: work::Lane::sparing_a_core(),
             machines: instances::Versions::default(),
+            signer: guard::Signer::default(),
             store,
         })))
     }
@@ -69,6 +72,7 @@ impl Service {
         self.catch_up().await?;
         tokio::spawn(self.clone().keep_up());
         tokio::spawn(self.clone().keep_time());
+        tokio::spawn(self.clone().keep_sweeping());
         Ok(())
     }
 }

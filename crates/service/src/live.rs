@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use analysis::Diff;
 use engine::{LiveSet, Program};
 use jiff::Timestamp;
-use model::{CompiledMachine, CompiledPolicy, Document, Key};
+use model::{Catalog, CompiledMachine, CompiledPolicy, Document, Key};
 use serde::Deserialize;
 use tokio::sync::{Mutex, MutexGuard};
 use wire::{ApiError, Result, Revision};
@@ -28,7 +28,7 @@ struct Entry {
     program: Option<Arc<Program>>,
 }
 
-/// What stands at one key: a policy, a machine or nothing.
+/// What stands at one key: a policy, a machine or nothing. The action catalog counts as a policy.
 #[derive(Clone, Default)]
 pub struct Meaning {
     pub policy: Option<Arc<CompiledPolicy>>,
@@ -38,7 +38,7 @@ pub struct Meaning {
 impl Meaning {
     /// It fails on a document that is unfinished or invalid.
     pub fn of(document: Option<&Document>) -> Result<Self> {
-        let policy = document.and_then(Document::as_policy).map(|policy| policy.compile().map(Arc::new));
+        let policy = document.and_then(Document::compile_policy).map(|policy| policy.map(Arc::new));
         let machine = document.and_then(Document::as_machine).map(|machine| machine.compile().map(Arc::new));
         Ok(Self { policy: policy.transpose()?, machine: machine.transpose()? })
     }
@@ -59,6 +59,10 @@ impl Live {
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
         self.entries.values().map(|entry| &entry.document)
+    }
+
+    pub fn catalog(&self) -> Option<&Catalog> {
+        self.documents().find_map(Document::as_catalog)
     }
 
     pub fn policies(&self) -> &[Arc<CompiledPolicy>] {

@@ -16,6 +16,12 @@ const EXAMPLES: &[&[u8]] = examples![
     "ticket-routing",
     "agent-tool-guard",
     "guardian-confirmation",
+    "withdrawal-limit",
+    "vip-withdrawal-limit",
+    "privacy",
+    "intent-routing",
+    "echo",
+    "action-catalog",
     "refund-machine",
     "support-dialogue",
     "agent-task"

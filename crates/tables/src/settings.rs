@@ -6,6 +6,7 @@ use std::sync::Arc;
 use model::grid::{self, CellError, Notation, Style, output, quoting};
 use model::{Condition, Field, FieldType, Op, Policy};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::Error;
@@ -16,6 +17,7 @@ pub type Rows = Vec<Vec<String>>;
 const POLICY: &str = "Policy";
 const FIELDS: &str = "Fields";
 const LISTS: &str = "Lists";
+const LIMITS: &str = "Rate limits";
 const SETTING: &str = "Setting";
 const SCOPE: &str = "Applies when";
 
@@ -49,6 +51,12 @@ const FIELD_ENTRIES: [Entry; 9] = [
     ("Min", "min", Spelling::Constant),
     ("Max", "max", Spelling::Constant),
     ("If missing", "if_missing", Spelling::Constant),
+];
+
+const LIMIT_ENTRIES: [Entry; 3] = [
+    ("Approvals", "approvals", Spelling::Constant),
+    ("Seconds", "seconds", Spelling::Constant),
+    ("For each", "per", Spelling::Text),
 ];
 
 impl Spelling {
@@ -91,11 +99,8 @@ pub fn write(policy: &Policy) -> Vec<(&'static str, Rows)> {
     let scope = vec![SCOPE.into(), grid::write_condition(&policy.scope, &policy.fields).unwrap_or_default()];
     let settings = [vec![SETTING.into(), "Value".into()]].into_iter().chain(entries).chain([scope]);
 
-    let declared = head["fields"].as_array().into_iter().flatten();
-    let fields = declared.map(|field| FIELD_ENTRIES.map(|(_, key, spelling)| spelling.write(field.get(key))).into());
-    let fields = [FIELD_ENTRIES.map(|(heading, ..)| heading.into()).into()].into_iter().chain(fields);
-
-    let mut sections = vec![(POLICY, settings.collect()), (FIELDS, fields.collect())];
+    let mut sections = vec![(POLICY, settings.collect()), (FIELDS, write_records(&head["fields"], &FIELD_ENTRIES))];
+    sections.extend(head.get("limits").map(|limits| (LIMITS, write_records(limits, &LIMIT_ENTRIES))));
     if let Some(longest) = policy.lists.values().map(|list| list.len()).max() {
         let row =
             |row| policy.lists.values().map(|list| list.get(row).map(output::write).unwrap_or_default()).collect();
@@ -103,6 +108,12 @@ pub fn write(policy: &Policy) -> Vec<(&'static str, Rows)> {
         sections.push((LISTS, [names].into_iter().chain((0..longest).map(row)).collect()));
     }
     sections
+}
+
+fn write_records(records: &Value, entries: &[Entry]) -> Rows {
+    let row = |record: &Value| entries.iter().map(|(_, key, spelling)| spelling.write(record.get(key))).collect();
+    let headings = entries.iter().map(|(heading, ..)| heading.to_string()).collect();
+    [headings].into_iter().chain(records.as_array().into_iter().flatten().map(row)).collect()
 }
 
 /// The line that starts a section in a CSV file.
@@ -122,8 +133,10 @@ pub fn take(sheets: &mut Vec<Sheet>, notation: &Notation) -> Result<Option<Polic
     };
     let Some(settings) = section(POLICY, Some(SETTING)) else { return Ok(None) };
     let fields = section(FIELDS, None).ok_or(format!("the file has a section “{POLICY}” but no “{FIELDS}”"))?;
-    let fields = read_fields(&fields, notation).map_err(|cause| format!("{FIELDS}, {cause}"))?;
+    let fields = read_records(&fields, &FIELD_ENTRIES, notation).map_err(|cause| format!("{FIELDS}, {cause}"))?;
     let mut policy = read_settings(&settings, fields, notation).map_err(|cause| format!("{POLICY}, {cause}"))?;
+    let limits = section(LIMITS, None).unwrap_or_default();
+    policy.limits = read_records(&limits, &LIMIT_ENTRIES, notation).map_err(|cause| format!("{LIMITS}, {cause}"))?;
     if let Some([names, lines @ ..]) = section(LISTS, None).as_deref() {
         for name in &names.cells {
             let entries = read_list(lines, name.column, notation).map_err(|cause| format!("{LISTS}, {cause}"))?;
@@ -135,7 +148,7 @@ pub fn take(sheets: &mut Vec<Sheet>, notation: &Notation) -> Result<Option<Polic
 
 fn split_at_markers(sheets: &mut Vec<Sheet>) {
     let [Sheet { name: None, lines }] = &mut sheets[..] else { return };
-    let markers = [POLICY, FIELDS, LISTS].map(|name| (marker(name), name));
+    let markers = [POLICY, FIELDS, LIMITS, LISTS].map(|name| (marker(name), name));
     let marked = |line: &Line| markers.iter().find(|(marker, _)| line.cells.len() == 1 && line.text(0) == marker);
     let mut sections = Vec::new();
     while let Some((at, (_, name))) = lines.iter().enumerate().rev().find_map(|(at, line)| Some((at, marked(line)?))) {
@@ -168,17 +181,17 @@ fn read_settings(lines: &[Line], fields: Vec<Field>, notation: &Notation) -> Res
     Policy::deserialize(Value::Object(written)).map(|policy| Policy { fields, ..policy }).map_err(|it| it.to_string())
 }
 
-fn read_fields(lines: &[Line], notation: &Notation) -> Result<Vec<Field>, String> {
+fn read_records<T: DeserializeOwned>(lines: &[Line], known: &[Entry], notation: &Notation) -> Result<Vec<T>, String> {
     let Some((header, lines)) = lines.split_first() else { return Ok(Vec::new()) };
-    let field = |line: &Line| {
+    let record = |line: &Line| {
         let entries = line.cells.iter().map(|cell| {
-            let (_, key, spelling) = at(header, cell.column, entry(&FIELD_ENTRIES, header.text(cell.column)))?;
+            let (_, key, spelling) = at(header, cell.column, entry(known, header.text(cell.column)))?;
             Ok((key.to_owned(), at(line, cell.column, spelling.read(cell, notation))?))
         });
         let written = Value::Object(entries.collect::<Result<_, String>>()?);
-        Field::deserialize(written).map_err(|error| format!("row {}: {error}", line.number))
+        T::deserialize(written).map_err(|error| format!("row {}: {error}", line.number))
     };
-    lines.iter().map(field).collect()
+    lines.iter().map(record).collect()
 }
 
 /// In a list of texts, a number that someone added without quotes is text too.

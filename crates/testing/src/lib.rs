@@ -33,6 +33,18 @@ pub fn policy(body: Value) -> Arc<CompiledPolicy> {
     Arc::new(draft(body).compile().expect("the policy is valid"))
 }
 
+/// An action catalog with the keys of `body`.
+pub fn catalog_document(mut body: Value) -> Value {
+    (body["kind"], body["key"]) = ("catalog".into(), model::catalog::KEY.into());
+    document(body)
+}
+
+/// The valid catalog that [`catalog_document`] makes of `body`.
+pub fn catalog(body: Value) -> Arc<CompiledPolicy> {
+    let document = Document::try_from(catalog_document(body)).expect("the document has the right shape");
+    Arc::new(document.compile_policy().and_then(Result::ok).expect("the catalog is valid"))
+}
+
 /// A machine with the keys of `body`, valid or not. It starts in its first state unless `body` says otherwise. A
 /// state may be just its id, and a transition `"from event to"`, which is its id too.
 pub fn draft_machine(mut body: Value) -> Machine {

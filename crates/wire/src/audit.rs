@@ -45,6 +45,7 @@ pub enum Event {
     PasswordSet,
     TokenCreated,
     TokenRevoked,
+    KeysRotated,
 }
 
 impl Event {
@@ -74,6 +75,7 @@ impl Event {
             Self::PasswordSet => "set a password",
             Self::TokenCreated => "created an API token",
             Self::TokenRevoked => "revoked an API token",
+            Self::KeysRotated => "rotated the signing keys",
         }
     }
 }

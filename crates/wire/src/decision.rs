@@ -4,7 +4,19 @@ use jiff::Timestamp;
 use model::{Answer, Request};
 use serde::{Deserialize, Serialize};
 
-use crate::{DecisionId, NamedInstance, Revision};
+use crate::{DecisionId, InstanceId, NamedInstance, Revision};
+
+/// The query of `/decide`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct DecideOptions {
+    /// An action that this instance's state does not allow is rejected.
+    pub instance: Option<InstanceId>,
+    /// An approval, or a person's yes, carries an execution token.
+    pub token: bool,
+    /// How long a prompt waits for a person.
+    pub prompt_seconds: Option<u32>,
+}
 
 /// What `/decide` answers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +25,11 @@ pub struct Decided {
     pub answer: Answer,
     pub decision_id: DecisionId,
     pub revision: Revision,
+    /// With `PROMPT_USER`. A decision has at most one prompt, so the two share their id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompt_id: Option<DecisionId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub execution_token: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instance: Option<NamedInstance>,
 }

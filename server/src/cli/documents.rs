@@ -74,10 +74,10 @@ fn read(file: &Path) -> Result<Document> {
     Document::from_json(&text).map_err(|error| anyhow::Error::msg(error.to_string()))
 }
 
-/// The policies among `documents`, all of them valid.
+/// The policies among `documents`, and the action catalog as one more, all of them valid.
 pub fn policies(documents: &[Loaded]) -> Result<Vec<Arc<CompiledPolicy>>> {
     let compiled = documents.iter().filter_map(|Loaded { file, document }| {
-        Some(document.as_policy()?.compile().map(Arc::new).with_context(|| input::name(file)))
+        Some(document.compile_policy()?.map(Arc::new).with_context(|| input::name(file)))
     });
     compiled.collect()
 }

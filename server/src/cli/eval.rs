@@ -43,6 +43,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if !machines.is_empty() {
         tabular::tell(&["The policies decide each line. To send events, name one machine alone.".into()])?;
     }
+    if policies.iter().any(|policy| !policy.source.limits.is_empty()) {
+        tabular::tell(
+            &["Only the server counts rate limits. Each request is decided as if it were the first.".into()],
+        )?;
+    }
     let fields = batch::fields(&policies);
     let programs = policies.into_iter().map(|policy| Program::compile(policy).map(Arc::new));
     let live = LiveSet::new(programs.collect::<Result<_, _>>()?);

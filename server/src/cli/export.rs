@@ -44,6 +44,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Format::Rego => {
             let (policies, machines) = (documents::policies(&documents)?, documents::machines(&documents)?);
             bundle::write(&codegen::rego::bundle_with(&policies, &machines), &args.out)?;
+            let limited = policies.iter().map(|policy| &policy.source).filter(|policy| !policy.limits.is_empty());
+            let note = |key| format!("Rego cannot count the rate limits of {key}, so it rejects what that approves.");
+            tabular::tell(&limited.map(|policy| note(&policy.key)).collect::<Vec<_>>())?;
         }
         Format::Xstate => state_chart(&documents, codegen::xstate::module, &args.out)?,
         Format::Scxml => state_chart(&documents, codegen::scxml::document, &args.out)?,

@@ -1,5 +1,6 @@
 //! The HTTP server. It only translates: the service decides who may do what.
 
+mod agents;
 mod assets;
 mod functions;
 mod guard;
@@ -56,6 +57,7 @@ fn router(service: Service, mode: Mode) -> Router {
         .with_expiry(Expiry::OnInactivity(SIGN_IN));
     let router = Router::new()
         .merge(rest::routes())
+        .merge(agents::routes())
         .route("/fn/{*name}", post(functions::call))
         .route_layer(from_fn_with_state(service.clone(), guard::identify))
         .route_layer(sessions)

@@ -10,17 +10,17 @@ use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use model::machine::Step;
 use model::{Document, DocumentError, Key, Kind};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use service::{Caller, Service};
-use wire::{ApiError, ChangeId, Decided, InstanceId, InstanceInfo, LoggedDecision, Review, Role};
+use wire::{ApiError, ChangeId, DecideOptions, Decided, FollowUp, InstanceInfo, LoggedDecision, Review, Role};
 
 use super::problem::{Problem, Result, no_route};
 use super::upload::{Limit, Upload};
 
-type Who = Extension<Caller>;
-type Id = std::result::Result<Path<String>, PathRejection>;
+pub type Who = Extension<Caller>;
+pub type Id = std::result::Result<Path<String>, PathRejection>;
 
 pub fn routes() -> Router<Service> {
     Router::new()
@@ -35,11 +35,6 @@ pub fn routes() -> Router<Service> {
         .route("/api/v1/instances/{id}/events", post(send_event))
 }
 
-#[derive(Deserialize)]
-struct DecideOptions {
-    instance: Option<InstanceId>,
-}
-
 async fn decide(
     service: State<Service>,
     caller: Who,
@@ -47,12 +42,20 @@ async fn decide(
     upload: Upload,
 ) -> Result<Json<Decided>> {
     caller.require(Role::Agent)?;
-    let Query(DecideOptions { instance }) = options.map_err(ApiError::malformed)?;
-    Ok(Json(service.decide(&caller, upload.read(Limit::REQUEST).await?, instance).await?))
+    let Query(options) = options.map_err(ApiError::malformed)?;
+    Ok(Json(service.decide(&caller, upload.read(Limit::REQUEST).await?, options).await?))
 }
 
-async fn decision(service: State<Service>, caller: Who, id: Id) -> Result<Json<LoggedDecision>> {
-    Ok(Json(service.get_decision(&caller, parse(id)?).await?))
+async fn decision(service: State<Service>, caller: Who, id: Id) -> Result<impl IntoResponse> {
+    #[derive(Serialize)]
+    struct Record {
+        #[serde(flatten)]
+        logged: LoggedDecision,
+        #[serde(flatten)]
+        follow_up: FollowUp,
+    }
+    let logged = service.get_decision(&caller, parse(id)?).await?;
+    Ok(Json(Record { follow_up: service.get_follow_up(&caller, logged.decision_id.clone()).await?, logged }))
 }
 
 async fn propose(service: State<Service>, caller: Who, upload: Upload) -> Result<impl IntoResponse> {
@@ -136,12 +139,12 @@ async fn send_event(service: State<Service>, caller: Who, id: Id, upload: Upload
     Ok(Json(service.send_event(&caller, parse(id)?, &upload.read(Limit::REQUEST).await?).await?))
 }
 
-fn parse<T: FromStr>(id: Id) -> Result<T> {
+pub fn parse<T: FromStr>(id: Id) -> Result<T> {
     id.ok().and_then(|id| id.parse().ok()).ok_or_else(no_route)
 }
 
 /// serde would also fill a record from an array.
-fn object<'a, T: Deserialize<'a>>(body: &'a [u8]) -> wire::Result<T> {
+pub fn object<'a, T: Deserialize<'a>>(body: &'a [u8]) -> wire::Result<T> {
     if !body.trim_ascii_start().starts_with(b"{") {
         return Err(ApiError::malformed("the body is not a JSON object"));
     }

@@ -40,6 +40,7 @@ pub fn Findings() -> impl IntoView {
     let able = match *draft.now() {
         Document::Policy(_) => "Every rule can decide",
         Document::Machine(_) => "Every state can be reached, none is a dead end",
+        Document::Catalog(_) => "Every guarantee of the live policies holds",
     };
     let clean = move || {
         !checks.busy.get() && checks.problems.read().is_empty() && checks.report(|report| report.findings.is_empty())
@@ -92,6 +93,7 @@ pub fn GuaranteeSummary() -> impl IntoView {
             Document::Machine(machine) => {
                 machine.guarantees.iter().map(|one| named(&one.id, &one.name, words::guarantee(one, machine))).collect()
             }
+            Document::Catalog(_) => Vec::new(),
         }
     });
     let add = move |_| drawing.map_or_else(|| add_guarantee(draft), Drawing::add_guarantee);

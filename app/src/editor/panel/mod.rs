@@ -42,10 +42,13 @@ pub fn Panel(tab: RwSignal<PanelTab>) -> impl IntoView {
         };
         count("error", failing).or_else(|| count("", all))
     };
+    // The catalog has no tests or guarantees of its own. It is checked by those of the policies.
+    let is_catalog = draft.now().as_catalog().is_some();
     let current = Memo::new(move |_| tab.get());
     let body = move || match current.get() {
         PanelTab::Try if drawing.is_some() => machine::TryIt().into_any(),
         PanelTab::Tests if drawing.is_some() => machine::Tests().into_any(),
+        PanelTab::Checks if is_catalog => checks::Findings().into_any(),
         PanelTab::Try => view! { <try_it::TryIt /><checks::GuaranteeSummary /> }.into_any(),
         PanelTab::Checks => view! { <checks::Findings /><checks::GuaranteeSummary /> }.into_any(),
         PanelTab::Tests => view! { <tests::Tests /> }.into_any(),
@@ -54,9 +57,9 @@ pub fn Panel(tab: RwSignal<PanelTab>) -> impl IntoView {
     view! {
         <aside class="panel" aria-label="Trying and checking">
             <Tabs label="Panel">
-                <Tab current=tab value=PanelTab::Try>"Try it"</Tab>
+                {(!is_catalog).then(|| view! { <Tab current=tab value=PanelTab::Try>"Try it"</Tab> })}
                 <Tab current=tab value=PanelTab::Checks>"Checks"{findings}</Tab>
-                <Tab current=tab value=PanelTab::Tests>"Tests"{tests}</Tab>
+                {(!is_catalog).then(|| view! { <Tab current=tab value=PanelTab::Tests>"Tests"{tests}</Tab> })}
                 <Tab current=tab value=PanelTab::Data>"Data"{move || count("ask", data::behind(draft).len())}</Tab>
             </Tabs>
             {body}

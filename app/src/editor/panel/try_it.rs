@@ -36,6 +36,14 @@ pub fn TryIt() -> impl IntoView {
                 fields.push(field.clone());
             }
         }
+        // So may the action catalog.
+        let name = trying.as_ref().map_or(action.get(), |request| request::get(request, ACTION_NAME).cloned());
+        let name = name.as_ref().and_then(|name| name.as_str()).unwrap_or_default();
+        for field in checks.live_catalog.read_value().iter().flat_map(|catalog| catalog.fields_for(name)) {
+            if Field::find(&fields, &field.path).is_none() {
+                fields.push(field);
+            }
+        }
         fields.into_iter().chain([Field::now().clone()]).collect::<Vec<_>>()
     });
     let cleared = RwSignal::new(0_u32);
@@ -80,6 +88,9 @@ fn result(draft: Draft, checks: Checks, Tried { own, overall, suggestions }: Tri
     let badge = own.as_ref().map(|own| view! { <OutcomeBadge outcome=own.decision /> });
     let overruled = (own.as_ref() != Some(&overall)).then(|| {
         let said = match &overall.policy_id {
+            Some(key) if key.as_str() == model::catalog::KEY && overall.message.is_some() => {
+                format!("The action catalog says “{}”", overall.message.as_deref().unwrap_or_default())
+            }
             Some(key) if overall.fields.is_empty() => format!("The live policy {key} decides it"),
             Some(key) => format!("The live policy {key} cannot read it"),
             None => "No other policy applies either".into(),

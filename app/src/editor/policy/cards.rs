@@ -6,6 +6,7 @@ use model::{Condition, Part, Reason};
 use super::RuleList;
 use super::details::DetailsButton;
 use super::guarantees::Guarantees;
+use super::limits::Limits;
 use super::outcomes::{ThenButton, then_details};
 use super::rule_card::RuleCard;
 use super::toolbar::{SelectionBar, Toolbar};
@@ -27,6 +28,7 @@ pub fn Cards() -> impl IntoView {
             <Toolbar />
             <div><Windowed keys=list.listed estimate=CARD_HEIGHT row=card reveal=list.reveal /><AddRule /></div>
             <OtherwiseCard />
+            <Limits />
             <Guarantees />
         </div>
         <SelectionBar />

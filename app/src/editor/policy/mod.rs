@@ -3,6 +3,7 @@
 mod cards;
 mod details;
 mod guarantees;
+mod limits;
 mod outcomes;
 mod rule_card;
 mod rule_list;

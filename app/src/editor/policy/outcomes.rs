@@ -112,9 +112,20 @@ fn ThenForm(part: Part) -> impl IntoView {
             </label>
         }
     };
-    let initial = then.get_untracked().unwrap_or_default();
+    let mut initial = then.get_untracked().unwrap_or_default();
+    // A target has a box of its own, so it is not among the rows of the other outputs.
+    let named = initial.outputs.get(Then::TARGET).and_then(Value::as_str).map(String::from);
+    initial.outputs.retain(|name, _| named.is_none() || name != Then::TARGET);
+    let (target, others) = (RwSignal::new(named.clone()), StoredValue::new(initial.outputs.clone()));
+    let write_outputs = move || {
+        let target = target.get_untracked().map(|name| (Then::TARGET.into(), name.into()));
+        change(&|then| then.outputs = others.get_value().into_iter().chain(target.clone()).collect());
+    };
+    let retarget = move |event| (target.set(written(event_target_value(&event).trim().into())), write_outputs()).1;
+    let had_target = named.is_some();
+    let delegates = move || then.read().as_ref().and_then(|then| then.outcome) == Some(Outcome::DelegateToSubAgent);
     let message = move |event| change(&|then| then.message = written(event_target_value(&event)));
-    let outputs = Callback::new(move |outputs: Map<String, Value>| change(&|then| then.outputs = outputs.clone()));
+    let outputs = Callback::new(move |outputs: Map<String, Value>| (others.set_value(outputs), write_outputs()).1);
     view! {
         <form class="stack" on:submit=move |event| (event.prevent_default(), draft.close()).1>
             <fieldset class="pair" aria-label="Outcome">{Outcome::ALL.map(choice)}</fieldset>
@@ -129,6 +140,9 @@ fn ThenForm(part: Part) -> impl IntoView {
                 "Leave it to other policies"
             </label>
             <fieldset class="stack" disabled=move || then.read().is_none()>
+                <label class="labelled" hidden=move || !(had_target || delegates() || target.read().is_some())>
+                    "Delegate to"<input class="input" placeholder="hr-agent" value=named on:input=retarget />
+                </label>
                 <label class="labelled">
                     "Message to the caller"<input class="input" placeholder="Optional" value=initial.message on:input=message />
                 </label>

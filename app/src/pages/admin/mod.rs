@@ -1,6 +1,7 @@
 //! Accounts, their tokens, and the settings.
 
 mod accounts;
+mod keys;
 mod tokens;
 
 use leptos::prelude::*;
@@ -64,6 +65,7 @@ pub fn AdminPage() -> impl IntoView {
             </table>
             <div class="heading row"><h2>"Settings"</h2></div>
             <Loaded from=settings let:now><SettingsForm now reviewers on_saved=move || settings.reload() /></Loaded>
+            <keys::SigningKeys />
         }
     };
     let add = move |_| doing.set(Some(Doing::Adding));

@@ -1,6 +1,6 @@
 //! Which requests get another decision.
 
-use analysis::{Change, ChangeKind, Diff};
+use analysis::{Change, ChangeKind, Diff, LIMIT_OUTPUT};
 use leptos::prelude::*;
 use model::{Decision, Outcome, Policy, Reason, sentence};
 
@@ -36,7 +36,9 @@ fn row(change: &Change, before: Option<&Policy>, after: Option<&Policy>) -> AnyV
     let Change { from, to, .. } = change;
     let lenient = to.decision < from.decision;
     let flag = lenient.then(|| if to.decision == Outcome::Approve { "Newly approved" } else { "More lenient" });
+    let limit = |decision: &Decision| decision.outputs.get(LIMIT_OUTPUT).cloned();
     let kind = match change.kind {
+        ChangeKind::Decision if from.decision == to.decision && limit(from) != limit(to) => Some("Another rate limit"),
         ChangeKind::Decision => (from.decision == to.decision).then_some("Other outputs"),
         ChangeKind::NeedsValue => Some("A value becomes necessary"),
         ChangeKind::Incomplete => Some("Missing or unreadable values"),
@@ -94,6 +96,11 @@ pub fn decided_by(decision: &Decision, known: Option<&Policy>) -> String {
         }
         (Some(Reason::NoRuleMatched), _) => "no rule matches".into(),
         (Some(Reason::NoPolicy), _) => "no policy applies".into(),
+        (Some(Reason::UnknownAction), _) => "the action is not listed".into(),
+        (Some(Reason::InvalidParams), _) => "the parameters are not valid".into(),
+        (Some(Reason::RoleNotAllowed), _) => "the role is not allowed".into(),
+        (Some(Reason::PreconditionFailed), _) => "a precondition is not met".into(),
+        (Some(Reason::RateLimited), _) => "a rate limit is reached".into(),
         (Some(Reason::StateNotAllowed), _) => "the instance’s state does not allow it".into(),
         (Some(Reason::EngineError), _) => "the engine failed".into(),
         (Some(Reason::UnreadableInput), _) => {

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod cards;
+mod catalog;
 mod details;
 mod guarantees;
 mod impact;
@@ -16,9 +17,10 @@ use std::sync::Arc;
 use analysis::Report;
 use leptos::prelude::*;
 use model::redline::{Mark, Pair, Redline};
-use model::{Document, Key, Machine, Policy};
+use model::{Catalog, Document, Key, Machine, Policy};
 
 pub use self::blocks::properties;
+pub use self::catalog::Actions;
 pub use self::details::{Settings, VocabularyTab};
 pub use self::guarantees::{GuaranteeAlert, GuaranteesTab};
 pub use self::impact::{Impact, decided_by};
@@ -74,10 +76,11 @@ impl Viewing {
 /// What is being shown.
 #[derive(Clone, Copy)]
 pub struct Subject {
-    /// Of a machine, it has only the fields and lists.
+    /// Of a machine or the catalog, it has only the fields and lists.
     redline: StoredValue<Arc<Redline>>,
     /// It has no side if the subject is a policy.
     pub machine: StoredValue<Pair<Arc<Machine>>>,
+    pub catalog: StoredValue<Pair<Arc<Catalog>>>,
     /// What the checks say about the newer side, once that is known.
     pub report: RwSignal<Option<Report>>,
     pub discussion: Option<Discussion>,
@@ -89,17 +92,24 @@ impl Subject {
         let machine = documents.and_then(Document::as_machine).map(|machine| Arc::new(machine.clone()));
         let mut redline = Redline::new(documents.map(|document| match document {
             Document::Policy(policy) => policy.clone(),
-            Document::Machine(Machine { key, fields, lists, .. }) => {
+            Document::Machine(Machine { key, fields, lists, .. })
+            | Document::Catalog(Catalog { key, fields, lists, .. }) => {
                 Policy { fields: fields.clone(), lists: lists.clone(), ..Policy::new(key.clone()) }
             }
         }));
-        redline.settings.retain(|_| machine.as_ref().latest().is_none());
+        redline.settings.retain(|_| documents.and_then(Document::as_policy).latest().is_some());
+        let catalog =
+            StoredValue::new(documents.and_then(Document::as_catalog).map(|catalog| Arc::new(catalog.clone())));
         let (redline, machine) = (StoredValue::new(Arc::new(redline)), StoredValue::new(machine));
-        Self { redline, machine, report: RwSignal::new(None), discussion: None, viewing }
+        Self { redline, machine, catalog, report: RwSignal::new(None), discussion: None, viewing }
     }
 
     pub fn is_machine(self) -> bool {
         self.machine.get_value().latest().is_some()
+    }
+
+    pub fn is_catalog(self) -> bool {
+        self.catalog.get_value().latest().is_some()
     }
 
     pub fn redline(self) -> Arc<Redline> {
@@ -119,6 +129,9 @@ impl Subject {
 /// The edit itself, as rules, tests and Rego.
 #[component]
 pub fn Edits(subject: Subject) -> impl IntoView {
+    if subject.is_catalog() {
+        return view! { <Actions subject changed=true /> }.into_any();
+    }
     let (redline, current) = (subject.redline(), subject.viewing.facet);
     let count = |count: usize| {
         (count > 0).then(|| view! { <span class="count accent">{count}<span class="unseen">" changed"</span></span> })
@@ -148,6 +161,7 @@ pub fn Edits(subject: Subject) -> impl IntoView {
             {facet}
         </section>
     }
+    .into_any()
 }
 
 /// A long list whose rows are known by their place in it.

@@ -6,6 +6,7 @@ use wire::{InboxItem, InstanceId, Page, Role};
 use super::sending::Choices;
 use super::{data, due, short_id};
 use crate::components::{Ago, Empty, Head, Icon, Loaded, Sheet, load};
+use crate::pages::follow_up::WaitingPrompts;
 use crate::pages::records::more;
 use crate::shell::{links, use_session};
 
@@ -20,7 +21,7 @@ pub fn InboxPage() -> impl IntoView {
         <Head title="Inbox" sub=sub.into_any()>
             <button type="button" class="btn" on:click=move |_| refresh.notify()><Icon name="redo" />"Refresh"</button>
         </Head>
-        <Sheet><WaitingInstances refresh /></Sheet>
+        <Sheet><WaitingPrompts refresh /><WaitingInstances refresh /></Sheet>
     }
 }
 

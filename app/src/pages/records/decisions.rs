@@ -8,6 +8,7 @@ use wire::{CatalogField, DecisionId, LoggedDecision, Page};
 
 use crate::components::*;
 use crate::pages::changes::{decided_by, properties};
+use crate::pages::follow_up::FollowUp;
 use crate::shell::links;
 
 #[component]
@@ -34,7 +35,7 @@ pub fn DecisionsPage() -> impl IntoView {
             <Loaded from=decisions children=draw />
             {super::more("Show older", decisions, api::list_decisions)}
         </Sheet>
-        {move || opened.get().map(|logged| view! { <Details logged on_close=move || opened.set(None) /> })}
+        {move || opened.get().map(|logged| dialog(logged, opened))}
     }
 }
 
@@ -68,10 +69,25 @@ fn row(logged: LoggedDecision, opened: RwSignal<Option<LoggedDecision>>) -> AnyV
     .into_any()
 }
 
+fn dialog(logged: LoggedDecision, opened: RwSignal<Option<LoggedDecision>>) -> AnyView {
+    let title = action(&logged);
+    view! { <Dialog title on_close=move || opened.set(None) wide=true>{details(logged)}</Dialog> }.into_any()
+}
+
 #[component]
-fn Details(logged: LoggedDecision, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
-    let (title, catalog) = (action(&logged), load(api::list_fields));
+pub fn DecisionPage(id: DecisionId) -> impl IntoView {
+    let found = load(move || api::get_decision(id.clone()));
+    let draw = |logged: LoggedDecision| {
+        let (title, sub) = (action(&logged), format!("Asked by {}", logged.agent).into_any());
+        view! { <Head title sub /><Sheet><div class="card decision">{details(logged)}</div></Sheet> }
+    };
+    view! { <Loaded from=found children=draw /> }
+}
+
+fn details(logged: LoggedDecision) -> AnyView {
+    let catalog = load(api::list_fields);
     let LoggedDecision { answer, decision_id, revision, now, request, .. } = logged;
+    let followed = decision_id.clone();
     let json = serde_json::to_string_pretty(&request).unwrap_or_default();
     let values = move |catalog: Vec<CatalogField>| {
         let fields: Vec<_> = catalog.into_iter().map(|entry| entry.field).collect();
@@ -93,21 +109,21 @@ fn Details(logged: LoggedDecision, #[prop(into)] on_close: Callback<()>) -> impl
     let (overall, key) = (verdict(None, &answer.decision), answer.decision.policy_id.clone());
     let policy = key.map(|key| view! { <a class="link" href=links::policy(&key)>"Open the policy"</a> });
     view! {
-        <Dialog title on_close wide=true>
-            <div class="stack">
-                {overall}
-                {parts}
-                <h3>"Request"</h3>
-                <Loaded from=catalog children=values />
-                <details><summary>"Show as JSON"</summary><pre class="note"><code>{json}</code></pre></details>
-                <small class="row wrap">
-                    <Time at=now />
-                    <span class="grow">{format!("· Revision {revision} · Decision {decision_id}")}</span>
-                    {policy}
-                </small>
-            </div>
-        </Dialog>
+        <div class="stack">
+            {overall}
+            {parts}
+            <FollowUp id=followed />
+            <h3>"Request"</h3>
+            <Loaded from=catalog children=values />
+            <details><summary>"Show as JSON"</summary><pre class="note"><code>{json}</code></pre></details>
+            <small class="row wrap">
+                <Time at=now />
+                <span class="grow">{format!("· Revision {revision} · Decision {decision_id}")}</span>
+                {policy}
+            </small>
+        </div>
     }
+    .into_any()
 }
 
 /// Every value of `request` in words.

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use wire::{Page, Result};
 
 pub use self::audit::AuditPage;
-pub use self::decisions::{DecisionsPage, facts};
+pub use self::decisions::{DecisionPage, DecisionsPage, facts};
 use crate::components::{Failure, Remote, Task, TaskButton};
 
 /// A button that adds the next page to `shown`, for as long as there is one.

@@ -1,5 +1,6 @@
 //! Finds a request for which a guarantee's condition is true or unknown, and which all the policies together give an
-//! outcome that the guarantee forbids. A rejection for unreadable input breaks none. `related` has the key of the
+//! outcome that the guarantee forbids. A rejection for unreadable input or invalid parameters breaks none. An approval
+//! under a rate limit may become a rejection, so it counts as both. `related` has the key of the
 //! policy that decides the example, and the id of its rule.
 //!
 //! A guarantee is checked against every policy, whatever its own policy's scope, so a new policy of higher priority
@@ -7,7 +8,7 @@
 //!
 //! Example: "never approved when Amount is more than 1,000", while another policy approves managers up to 1,000.01.
 
-use model::{CompiledGuarantee, CompiledPolicy, Part, Reason, Truth, sentence};
+use model::{CompiledGuarantee, CompiledPolicy, Outcome, Part, Reason, Truth, sentence};
 
 use super::not_proven;
 use crate::panel::{Panel, Winner};
@@ -18,8 +19,11 @@ use crate::{Code, Finding, GuaranteeResult, Proof, Report};
 /// `policy` is the panel's policy at `index`. Without a panel nothing is proved.
 pub fn check(policy: &CompiledPolicy, index: usize, panel: Option<&Panel>, winners: &[Winner], report: &mut Report) {
     let key = &policy.source.key;
-    for guarantee in &policy.guarantees {
-        let breach = panel.ok_or(Unsettled).and_then(|panel| breach(panel, &panel.rulings[index], guarantee, winners));
+    for (place, guarantee) in policy.guarantees.iter().enumerate() {
+        let breach = panel.ok_or(Unsettled).and_then(|panel| {
+            let ruling = &panel.rulings[index];
+            breach(panel, ruling, &ruling.policy.guarantees[place], winners)
+        });
         let source = &guarantee.source;
         let name = source.name.clone().unwrap_or_else(|| sentence::guarantee(source, &policy.source.fields));
         let (status, finding) = match breach {
@@ -44,7 +48,7 @@ fn breach(
     for covered in [when.yes, logic.all([!when.no, !when.yes])] {
         let Some(hull) = logic.hull(covered) else { continue };
         solver.budget.spend(winners.len());
-        let forbidden = winners.iter().filter(|winner| guarantee.source.never.contains(&winner.verdict.outcome));
+        let forbidden = winners.iter().filter(|winner| forbids(guarantee, panel, winner));
         for winner in forbidden.filter_map(|winner| Some(Winner { hull: winner.hull.clone().and(&hull)?, ..*winner })) {
             let _scratch = logic.scratch();
             match find(panel, ruling, &winner, covered)
@@ -57,6 +61,17 @@ fn breach(
         }
     }
     proof
+}
+
+fn forbids(guarantee: &CompiledGuarantee, panel: &Panel, winner: &Winner) -> bool {
+    let (never, outcome) = (&guarantee.source.never, winner.verdict.outcome);
+    match (winner.policy.map(|policy| panel.rulings[policy].policy), winner.ending) {
+        (Some(policy), Ending::Rule(rule)) if policy.rules[rule].takes_unknown() => false,
+        (Some(policy), _) if outcome == Outcome::Approve && !policy.source.limits.is_empty() => {
+            never.contains(&outcome) || never.contains(&Outcome::Reject)
+        }
+        _ => never.contains(&outcome),
+    }
 }
 
 fn find(panel: &Panel, ruling: &Ruling, winner: &Winner, covered: Formula) -> Result<Option<Cube>, Unsettled> {
@@ -81,19 +96,25 @@ fn explain(
         solver.example(cube, decider.into_iter().chain([ruling]).flat_map(|ruling| ruling.complete.vars()))?;
     let decided = panel.replay(&example);
     let truth = guarantee.when.truth(&policy.vocabulary.read(&example, solver.clock));
-    let is_forbidden = guarantee.source.never.contains(&decided.decision);
-    if truth == Truth::False || !is_forbidden || decided.fallback_reason == Some(Reason::UnreadableInput) {
+    let is_excused = matches!(decided.fallback_reason, Some(Reason::UnreadableInput | Reason::InvalidParams));
+    if truth == Truth::False || decided.decision != winner.verdict.outcome || is_excused {
         return Err(Unsettled);
     }
 
     let cause = match (decider.map(|decider| decider.policy), winner.ending) {
         (None, _) => "because no policy applies".into(),
+        (Some(by), Ending::Rule(rule)) if by.rules[rule].reason.is_some() => {
+            format!("by the action catalog ({})", by.rules[rule].source.id)
+        }
         (Some(by), Ending::Rule(rule)) => format!("by rule {} of “{}”", by.rules[rule].number, by.source.name()),
         (Some(by), _) => format!("by Otherwise in “{}”", by.source.name()),
     };
     let vars = ruling.vars(&guarantee.when).chain(decider.into_iter().flat_map(|by| by.vars_behind(&decided)));
     let (said, outcome) = (solver.example_sentence(&example, vars), decided.decision.participle());
     let mut message = format!("When {said}, the request is {outcome} {cause}.");
+    if !guarantee.source.never.contains(&decided.decision) {
+        message.push_str(" Once that policy's rate limit is reached, it is rejected.");
+    }
     if truth == Truth::Unknown {
         message.push_str(" A value that the guarantee cannot read does not excuse it.");
     }

@@ -21,7 +21,7 @@ use model::{CompiledPolicy, Key, Part};
 
 use crate::panel::Panel;
 use crate::solver::{Budget, Solver};
-use crate::{Advisories, Code, Finding, Report};
+use crate::{Advisories, Code, Finding, Report, as_run};
 
 /// Checks each of `policies`, and all of them together.
 pub fn check(policies: &[Arc<CompiledPolicy>], advisories: &Advisories, now: Timestamp) -> Report {
@@ -66,20 +66,25 @@ fn check_with(
     now: Timestamp,
 ) -> Report {
     let is_needed = policies.len() > 1 || policies.iter().any(|policy| !policy.guarantees.is_empty());
-    let solver = is_needed.then(|| Solver::for_policies(policies, now).ok()).flatten();
-    let panel = solver.as_ref().map(|solver| Panel::new(solver, policies));
+    let plain = is_needed.then(|| as_run::plain(policies, &[])).flatten();
+    let solver = plain.as_ref().and_then(|plain| Solver::for_policies(plain, now).ok());
+    let panel = solver.as_ref().zip(plain.as_ref()).map(|(solver, plain)| Panel::new(solver, plain));
     let winners: Vec<_> = panel.iter().flat_map(Panel::winners).collect();
     let mut whole = Report::default();
     for (index, policy) in policies.iter().enumerate() {
         let mut report = Report::default();
-        if alone(&policy.source.key) {
+        // Nobody wrote the catalog's rules, so nobody could mend what is found in them.
+        let is_written = policy.listing.is_none();
+        if is_written && alone(&policy.source.key) {
             report.findings = study::check(policy, advisories, now);
         }
         let stage = || solver.iter().for_each(|solver| solver.budget.renew(Budget::STAGE));
         stage();
         broken_guarantee::check(policy, index, panel.as_ref(), &winners, &mut report);
         stage();
-        report.findings.extend(panel.iter().flat_map(|panel| overridden_rule::check(panel, index, &winners)));
+        let overridden =
+            panel.iter().filter(|_| is_written).map(|panel| overridden_rule::check(panel, index, &winners));
+        report.findings.extend(overridden.flatten());
         failing_test::check(policy, policies, now, &mut report);
         report.findings.extend(field_conflict::check(policy, policies));
 

@@ -67,6 +67,7 @@ pub enum ChangeKind {
 
 /// Compares what `old` and `new` decide, over all requests.
 pub fn diff(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>], now: Timestamp) -> Diff {
+    let Some([old, new]) = &crate::as_run::sides(old, new) else { return Diff::new(Vec::new(), false) };
     // What has changed comes first, so that no other policy has a say in the order of a sentence or in its labels.
     let is_kept = |policy: &&Arc<CompiledPolicy>| {
         [old, new].iter().all(|side| side.iter().any(|other| other.source == policy.source))

@@ -1,6 +1,7 @@
 //! The analysis, held against brute force and against what people should read.
 
 mod advisories;
+mod as_run;
 mod change;
 mod examples;
 mod findings;

@@ -4,7 +4,7 @@ package policy_canvas
 import data.policy_canvas.lib
 import data.policy_canvas.policies
 
-decision := object.union(_blank, _prevailing)
+decision := object.union(_blank, _within_limits(_admitted))
 
 _blank := {
 	"decision": "REJECT",
@@ -15,11 +15,50 @@ _blank := {
 	"outputs": {},
 }
 
+# Nothing is counted here, so every rate limit is taken to have been reached.
+_within_limits(verdict) := rejection if {
+	verdict.decision == "APPROVE"
+	key := verdict.policy_id
+	policies[key].rate_limited
+	rejection := {
+		"fallback_reason": "rate_limited",
+		"message": "This policy has a rate limit, which only the Policy Canvas server can count",
+		"policy_id": key,
+		"rule_id": object.get(verdict, "rule_id", null),
+	}
+} else := verdict
+
+# The action catalog refuses the parameters that it does not list, and sets the risk level that rules read.
+_admitted := lib.unreadable(null, _action_lists) if {
+	count(_action_lists) > 0
+} else := {"fallback_reason": "invalid_params", "message": _listed.refusal, "policy_id": "action-catalog"} if {
+	_has_other_parameters
+} else := verdict if {
+	request := object.union(input, {"action": {"risk_level": _listed.risk_level}})
+
+	# regal ignore:with-outside-test-context
+	verdict := _prevailing with input as request
+} else := _prevailing
+
+_listed := policies["action-catalog"].actions[input.action.name]
+
+_has_other_parameters if {
+	only := _listed.only
+	is_object(input.action.params)
+	some name, value in input.action.params
+	value != null
+	not name in only
+}
+
+_has_other_parameters if {
+	_listed.only
+	kind := type_name(input.action.params)
+	not kind in {"null", "object"}
+}
+
 default _prevailing := {"fallback_reason": "unreadable_input"}
 
-_prevailing := lib.unreadable(null, _action_lists) if {
-	count(_action_lists) > 0
-} else := object.union(_verdicts[key], {"policy_id": key}) if {
+_prevailing := object.union(object.get(_verdicts, key, {}), {"policy_id": key}) if {
 	is_object(input)
 	count(_ranks) > 0
 	[_, _, key] := min(_ranks)

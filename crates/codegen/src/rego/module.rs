@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use model::catalog::{Listed, Listing};
 use model::{CompiledPolicy, CompiledRule, Condition, Expr, Field, Verdict, sentence};
 
 use super::MARK;
@@ -35,7 +36,24 @@ pub fn write(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
         "import data.policy_canvas.lib\n".into(),
         format!("priority := {}\n", source.priority),
     ];
-    [head.into(), symbols.take_used(), logic].concat().join("\n")
+    let limits = source.limits_in_words().map(|limits| {
+        let about = format!("Only the server can count {limits}, so what this policy approves is rejected here.");
+        syntax::comment(&about) + "rate_limited := true\n"
+    });
+    let extras = limits.into_iter().chain(policy.listing.as_deref().map(actions)).collect();
+    [head.into(), extras, symbols.take_used(), logic].concat().join("\n")
+}
+
+/// What `decision.rego` needs to know of the catalog.
+fn actions(listing: &Listing) -> String {
+    let entry = |listed: &Listed| {
+        let only = listed.only.iter().flat_map(|names| {
+            let names = syntax::set(names.iter().map(|name| syntax::string(name)).collect());
+            [("only", names), ("refusal", syntax::string(&listed.refusal()))]
+        });
+        syntax::object([("risk_level", syntax::string(listed.risk_level.name()))].into_iter().chain(only))
+    };
+    format!("actions := {}\n", syntax::object(listing.actions.iter().map(|(id, listed)| (id.as_str(), entry(listed)))))
 }
 
 /// Defines `scope`, which includes the validity window.
@@ -46,9 +64,11 @@ pub fn scope(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
 /// Defines `name` as what `rule` gives to the requests that it takes, after the statements that `body` already has.
 pub fn take(name: &str, mut body: Body, rule: &CompiledRule, extras: Vec<(&str, String)>) -> String {
     let doubts = body.require(&rule.when).join(", ");
-    let then = syntax::object(outcome(&rule.then, Some(&rule.source.id)).into_iter().chain(extras));
+    let reason = rule.reason.map(|reason| ("fallback_reason", syntax::json(&serde_json::json!(reason))));
+    let then = syntax::object(outcome(&rule.then, Some(&rule.source.id)).into_iter().chain(reason).chain(extras));
     body.statements.push(format!("then := {then}"));
-    syntax::rule(&format!("{name} := lib.unless_unknown([{doubts}], then)"), &body.statements)
+    let verdict = if rule.takes_unknown() { "then".into() } else { format!("lib.unless_unknown([{doubts}], then)") };
+    syntax::rule(&format!("{name} := {verdict}"), &body.statements)
 }
 
 /// The entries of a verdict that say what was decided, and by which rule or for want of one.

@@ -25,6 +25,8 @@ fn the_bundle_is_strict_formatted_and_free_of_bugs_that_regal_knows() {
         "otherwise": {"outcome": "REJECT", "outputs": {"nested": [{"words": words(30)}]}},
     })));
 
+    policies.extend([crate::catalog::catalog(), crate::catalog::limited()]);
+
     let folder = export(&policies);
     tool("opa", &["check", "--strict", "--bundle", "bundle"], &folder);
     assert_eq!(tool("opa", &["fmt", "--list", "bundle"], &folder), "");

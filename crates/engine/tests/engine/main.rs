@@ -1,6 +1,7 @@
 //! Holds the engine, and the exported bundle in regorus and in OPA, to the reference evaluator's answers.
 #![cfg(test)]
 
+mod catalog;
 mod limits;
 mod lint;
 mod live;

@@ -97,7 +97,7 @@ fn in_regorus(policies: &Policies, requests: &[Request]) -> Vec<Decision> {
     each.collect()
 }
 
-fn in_opa(policies: &Policies, lines: &[String], requests: &[Request]) -> Vec<Decision> {
+pub fn in_opa(policies: &Policies, lines: &[String], requests: &[Request]) -> Vec<Decision> {
     const QUERY: &str = "[found | some [ns, request] in input
                           found := data.policy_canvas.decision with input as request with time.now_ns as ns]";
     let folder = export(policies);

@@ -17,8 +17,11 @@ pub use self::rules::fresh_name;
 pub(crate) use self::shared::{Editable, Shared};
 pub use self::table::Column;
 pub use self::tree::{Group, Member, Side, Spot};
+use crate::catalog::Action;
 use crate::machine::MachineEdit;
-use crate::{Condition, Document, Field, Guarantee, Lists, Operand, Outcome, Part, Policy, Rule, TestCase, Then};
+use crate::{
+    Condition, Document, Field, Guarantee, Lists, Operand, Outcome, Part, Policy, RateLimit, Rule, TestCase, Then,
+};
 
 /// An edit that names something which is no longer there changes nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +95,7 @@ pub enum Edit {
         outcome: Outcome,
     },
     SetOtherwise(Option<Then>),
+    SetLimits(Vec<RateLimit>),
 
     /// Adds a guarantee, or replaces the one with its id.
     PutGuarantee(Guarantee),
@@ -105,6 +109,13 @@ pub enum Edit {
     RemoveTest(usize),
 
     Machine(MachineEdit),
+
+    /// Puts `action` in the place of the catalog's action with that id, or else at the end.
+    PutAction {
+        replacing: String,
+        action: Box<Action>,
+    },
+    RemoveAction(String),
 }
 
 impl Document {
@@ -112,6 +123,7 @@ impl Document {
         match self {
             Self::Policy(policy) => policy.apply(edit),
             Self::Machine(machine) => machine.apply(edit),
+            Self::Catalog(catalog) => catalog.apply(edit),
         }
     }
 }
@@ -143,6 +155,10 @@ impl Editable for Policy {
         }
     }
 
+    fn needs(&self, path: &str) -> bool {
+        self.limits.iter().any(|limit| limit.per.as_deref() == Some(path))
+    }
+
     fn edit_own(&mut self, edit: Edit) {
         match edit {
             Edit::SetPriority(priority) => self.priority = priority.min(Self::MANDATORY),
@@ -157,6 +173,10 @@ impl Editable for Policy {
             Edit::ReplaceRules(rules) => self.replace_rules(rules),
             Edit::SetOutcome { ids, outcome } => self.set_outcome(&ids, outcome),
             Edit::SetOtherwise(then) => self.otherwise = then,
+            Edit::SetLimits(limits) => {
+                let old = std::mem::replace(&mut self.limits, limits);
+                old.iter().flat_map(|limit| &limit.per).for_each(|path| self.release_field(path));
+            }
 
             Edit::PutGuarantee(guarantee) => put(&mut self.guarantees, guarantee, |guarantee| &guarantee.id),
             Edit::RemoveGuarantee(id) => {

@@ -1,4 +1,4 @@
-//! The edits that policies and machines share: those of their name, fields, lists and conditions.
+//! The edits that all documents share: those of their name, fields, lists and conditions.
 
 use std::sync::Arc;
 
@@ -22,7 +22,12 @@ pub(crate) trait Editable {
 
     fn condition_mut(&mut self, part: &Part) -> Option<&mut Condition>;
 
-    /// Applies an edit that is not shared. One that is meant for the other kind of document changes nothing.
+    /// Whether something other than a condition reads the field.
+    fn needs(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Applies an edit that is not shared. One that is meant for another kind of document changes nothing.
     fn edit_own(&mut self, edit: Edit);
 
     fn edit(&mut self, edit: Edit) {
@@ -82,7 +87,8 @@ pub(crate) trait Editable {
     }
 
     fn release_field(&mut self, path: &str) {
-        if path != crate::NOW && !self.conditions().any(|condition| condition.paths().any(|read| read == path)) {
+        let is_read = self.needs(path) || self.conditions().any(|condition| condition.paths().any(|read| read == path));
+        if path != crate::NOW && !is_read {
             self.shared().fields.retain(|field| field.path != path);
         }
     }

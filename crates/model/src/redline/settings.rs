@@ -23,6 +23,7 @@ pub(super) fn policy_settings(policy: Pair<&Policy>, rules: &[RuleChange]) -> Ve
         ("Priority", policy.map(priority)),
         ("Valid from", policy.and_then(|policy| instant(&policy.valid_from))),
         ("Valid until", policy.and_then(|policy| instant(&policy.valid_until))),
+        ("Rate limits", policy.and_then(Policy::limits_in_words)),
         ("Rule ids", Pair { before: None, after: renamed }),
     ])
 }

@@ -1,6 +1,7 @@
 //! What documents and requests mean: validation, readings and the reference evaluator.
 #![cfg(test)]
 
+mod catalog;
 mod deciding;
 mod readings;
 mod validation;

@@ -9,7 +9,7 @@ use wire::{ApiError, Assessment, Result};
 
 use crate::access::hash;
 use crate::live::{Live, Meaning};
-use crate::{Service, catalog, ensure, fault, settings};
+use crate::{Service, ensure, fault, settings};
 
 /// A live set with one document replaced, added or taken out.
 pub struct Candidate {
@@ -61,7 +61,7 @@ impl Service {
         question: fn(&Candidate) -> T,
     ) -> Result<T> {
         let (live, advisories) = (live.clone(), settings::get(&mut *self.store.read().await?).await?);
-        let actions = catalog::actions(&mut *self.store.read().await?).await?;
+        let actions = self.actions().await?;
         let examine = move || {
             let meaning = Meaning::of(document.as_ref())?;
             let content_hash = hash(&serde_json::to_string(&document).map_err(fault)?);

@@ -6,7 +6,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::{Any, Encode, SqlSafeStr, Type};
-use wire::{AccountId, ChangeId, CommentId, DecisionId, Event, InstanceId, Result, Revision, Status, TokenId};
+use wire::{
+    AccountId, ChangeId, CommentId, DecisionId, Event, ExecutionStatus, InstanceId, PromptStatus, Result, Revision,
+    Status, TokenId,
+};
 
 use super::{Db, row};
 use crate::fault;
@@ -117,5 +120,7 @@ params! {
     // PostgreSQL cannot hold a NUL. Documents and requests lose none, since JSON writes it as an escape.
     str, String, Key, DecisionId, InstanceId => |text| -> String { text.to_string().replace('\0', "\u{fffd}") }
     Timestamp => |time| -> String { format!("{time:.9}") }
-    Event, Kind, Status => |variant| -> String { Json(variant).to_sql().replace('"', "") }
+    Event, ExecutionStatus, Kind, PromptStatus, Status => |variant| -> String {
+        Json(variant).to_sql().replace('"', "")
+    }
 }

@@ -74,3 +74,15 @@ fn what_a_spreadsheet_cannot_hold_is_named() {
     let tested = testing::draft(json!({"tests": [{"name": "a", "input": {}, "expect": "REJECT"}]}));
     assert_eq!(left_out(&tested).as_deref(), Some("1 test"));
 }
+
+#[test]
+fn rate_limits_come_back() {
+    let old = testing::draft(json!({
+        "fields": [{"path": "user.id", "type": "text"}],
+        "rules": [testing::rule("all", json!({"all": []}), "APPROVE")],
+        "limits": [{"approvals": 5, "seconds": 60, "per": "user.id"}, {"approvals": 1000, "seconds": 3600}],
+    }));
+    for format in FORMATS {
+        assert_eq!(import(export(&old, format).unwrap()), old, "{format:?}");
+    }
+}

@@ -1,0 +1,162 @@
+//! What the server does around the rules, rewritten as rules, so that proofs are about what really runs.
+//!
+//! The catalog sets each action's risk level and refuses the parameters that it does not list, and a rate limit turns
+//! some approvals into rejections. The solver knows of none of that.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use model::catalog::{Listing, PARAMS, RISK_LEVEL, Risk};
+use model::request::{self, ACTION_NAME};
+use model::{
+    CompiledField, CompiledPolicy, CompiledRule, Expr, Field, FieldId, FieldType, Outcome, Predicate, Reason, Request,
+    Rule, Scalar, Truth, Values, Verdict, Vocabulary, fresh_name,
+};
+
+use crate::ruling::REJECTED;
+
+type Policies = Vec<Arc<CompiledPolicy>>;
+
+/// In a diff, the approvals of a policy with rate limits have those as this output.
+pub const LIMIT_OUTPUT: &str = "rate limit";
+
+/// Policies without a listing, in the same order, that give every request the outcome that `policies` give it. They
+/// may be compared with those made for `beside`. `None` if a risk level is compared with another field.
+pub fn plain(policies: &[Arc<CompiledPolicy>], beside: &[Arc<CompiledPolicy>]) -> Option<Policies> {
+    let Some(listing) = policies.iter().find_map(|policy| policy.listing.as_deref()) else {
+        return Some(policies.to_vec());
+    };
+    let each = policies.iter().map(|policy| {
+        let reads_risk = policy.vocabulary.fields().any(|(_, field)| is_risk(field));
+        if policy.listing.is_none() && !reads_risk {
+            return Some(policy.clone());
+        }
+        let mut plain = CompiledPolicy::clone(policy);
+        let mut rewriter = Rewriter::new(listing, &policy.vocabulary)?;
+        let rules = plain.rules.iter_mut().map(|rule| &mut rule.when);
+        let guarantees = plain.guarantees.iter_mut().map(|guarantee| &mut guarantee.when);
+        rules.chain(guarantees).chain([&mut plain.applies]).try_for_each(|when| rewriter.set_risk(when))?;
+        if plain.listing.take().is_some() {
+            plain.rules.splice(..0, rewriter.other_parameters(policies.iter().chain(beside))?);
+        }
+        Some(Arc::new(CompiledPolicy { vocabulary: Arc::new(rewriter.vocabulary), ..plain }))
+    });
+    each.collect()
+}
+
+/// Both sides of a diff. A catalog that they share is left out, or every row would repeat what it asks of a request.
+/// That hides no change, since it can only reject the same requests on both sides.
+pub fn sides(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>]) -> Option<[Policies; 2]> {
+    let [before, after] = [old, new].map(|side| side.iter().find(|policy| policy.listing.is_some()));
+    let shared = before.zip(after).filter(|(before, after)| {
+        let fields = [before, after].map(|catalog| Vec::from_iter(catalog.vocabulary.fields()));
+        (&before.source, &before.listing) == (&after.source, &after.listing) && fields[0] == fields[1]
+    });
+    let side = |own, other| {
+        let kept = |policy: &Arc<CompiledPolicy>| shared.is_none_or(|(both, _)| both.source.key != policy.source.key);
+        Some(plain(own, other)?.into_iter().filter(kept).map(showing_limits).collect())
+    };
+    Some([side(old, new)?, side(new, old)?])
+}
+
+fn showing_limits(mut policy: Arc<CompiledPolicy>) -> Arc<CompiledPolicy> {
+    if let Some(limits) = policy.source.limits_in_words() {
+        let CompiledPolicy { rules, otherwise, .. } = Arc::make_mut(&mut policy);
+        let verdicts = rules.iter_mut().map(|rule| &mut rule.then).chain(otherwise);
+        for Verdict { outputs, .. } in verdicts.filter(|verdict| verdict.outcome == Outcome::Approve) {
+            outputs.insert(LIMIT_OUTPUT.into(), limits.as_str().into());
+        }
+    }
+    policy
+}
+
+fn is_risk(field: &CompiledField) -> bool {
+    field.path() == RISK_LEVEL || field.source.runs_through(RISK_LEVEL)
+}
+
+struct Rewriter<'a> {
+    listing: &'a Listing,
+    vocabulary: Vocabulary,
+    name: FieldId,
+}
+
+impl<'a> Rewriter<'a> {
+    fn new(listing: &'a Listing, vocabulary: &Vocabulary) -> Option<Self> {
+        let mut vocabulary = vocabulary.clone();
+        let name = declare(&mut vocabulary, Field::new(ACTION_NAME, FieldType::Text), "Action")?;
+        Some(Self { listing, vocabulary, name })
+    }
+
+    /// Turns each test on the risk level into one on the action's name.
+    fn set_risk(&mut self, when: &mut Expr) -> Option<()> {
+        let (field, predicate) = match when {
+            Expr::All(parts) | Expr::Any(parts) => return parts.iter_mut().try_for_each(|part| self.set_risk(part)),
+            Expr::Not(part) => return self.set_risk(part),
+            Expr::Test(field, predicate) => (&self.vocabulary[*field], &*predicate),
+        };
+        if let Some(other) = predicate.other() {
+            return (!is_risk(field) && !is_risk(&self.vocabulary[other])).then_some(());
+        }
+        if !is_risk(field) {
+            return Some(());
+        }
+        let truths = Risk::ALL.map(|level| {
+            let mut request = Request::new();
+            request::set(&mut request, RISK_LEVEL, Some(level.name().into()));
+            predicate.truth(&field.read(&request), None)
+        });
+        let [sure, unsure] = [Truth::True, Truth::Unknown].map(|truth| {
+            let actions = self.listing.actions.iter();
+            one_of(
+                self.name,
+                actions.filter(|(_, listed)| truths[listed.risk_level as usize] == truth).map(|(id, _)| id),
+            )
+        });
+        // A choice without values can read nothing, so every test on it is unknown.
+        let unreadable = declare(&mut self.vocabulary, Field::new(RISK_LEVEL, FieldType::Choice), "Risk level")?;
+        *when = Expr::Any(vec![sure, Expr::All(vec![unsure, one_of(unreadable, [])])]);
+        Some(())
+    }
+
+    /// For each action that takes only its own parameters, a rule against those that `readers` read, and against one
+    /// more that stands for all the rest.
+    fn other_parameters<'b>(
+        &mut self,
+        readers: impl Iterator<Item = &'b Arc<CompiledPolicy>>,
+    ) -> Option<Vec<CompiledRule>> {
+        let fields = readers.flat_map(|policy| policy.vocabulary.fields()).map(|(_, field)| &field.source);
+        let fields: BTreeMap<_, _> = fields.map(|field| (field.path.as_str(), field)).collect();
+        let mut known = Vec::new();
+        for field in fields.into_values().filter(|field| field.runs_through(PARAMS)) {
+            let name = field.path.split('.').nth(2)?;
+            let strict = Field { if_missing: None, ..field.clone() };
+            known.push((name, declare(&mut self.vocabulary, strict, field.label())?));
+        }
+        let rest = fresh_name("other", |name| known.iter().any(|(known, _)| *known == name));
+        let field = Field::new(format!("{PARAMS}.{rest}"), FieldType::Text);
+        known.push((&rest, declare(&mut self.vocabulary, field, "Another parameter")?));
+
+        let rules = self.listing.actions.iter().filter_map(|(id, listed)| {
+            let only = listed.only.as_ref()?;
+            let others = known.iter().filter(|(name, _)| !only.contains(*name));
+            let given = others.map(|(_, field)| Expr::Test(*field, Predicate::Present)).collect();
+            Some(CompiledRule {
+                source: Arc::new(Rule { id: format!("{id}: parameters"), ..Rule::default() }),
+                number: 0,
+                when: Expr::All(vec![one_of(self.name, [id]), Expr::Any(given)]),
+                then: Verdict { message: Some(listed.refusal()), ..REJECTED.clone() },
+                reason: Some(Reason::InvalidParams),
+            })
+        });
+        Some(rules.collect())
+    }
+}
+
+fn declare(vocabulary: &mut Vocabulary, field: Field, label: &str) -> Option<FieldId> {
+    Some(vocabulary.declare(CompiledField::new(&Field { label: Some(label.into()), ..field }).ok()?))
+}
+
+fn one_of<'a>(field: FieldId, texts: impl IntoIterator<Item = &'a String>) -> Expr {
+    let items = texts.into_iter().cloned().map(Scalar::Text).collect();
+    Expr::Test(field, Predicate::OneOf(Arc::new(Values { list: None, items })))
+}

@@ -1,0 +1,150 @@
+//! The catalog as a policy: one rejecting rule for each thing that can be wrong with an action.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Action, Catalog, Listing, ROLE, text};
+use crate::compiled::check_id;
+use crate::request::ACTION_NAME;
+use crate::{
+    CompiledField, CompiledPolicy, CompiledRule, Condition, Expr, Field, Op, Outcome, Part, Policy, Problem, Reason,
+    Rule, Test, Then, Verdict, Vocabulary, limits, sentence,
+};
+
+/// A condition in both of its forms.
+type When = (Condition, Expr);
+
+struct Builder<'a> {
+    vocabulary: Vocabulary,
+    rules: Vec<CompiledRule>,
+    problems: &'a mut Vec<Problem>,
+}
+
+impl Catalog {
+    /// What a half-built catalog means so far, and all its problems. The parts that have one are left out.
+    pub fn compile_draft(&self) -> (Option<CompiledPolicy>, Vec<Problem>) {
+        let mut problems = Vec::new();
+        if self.actions.len() > limits::ACTIONS {
+            let cause = format!("more than the limit of {} actions", sentence::count(limits::ACTIONS));
+            return (None, vec![Problem::new(Part::Key("actions".into()), cause)]);
+        }
+        let vocabulary = Vocabulary::new(&self.fields, &self.lists, &mut problems);
+        let mut builder = Builder { vocabulary, rules: Vec::new(), problems: &mut problems };
+        // These read the catalog's own fields, so they come before a parameter takes any of those paths.
+        let unmet: Vec<_> = self.actions.iter().map(|action| builder.unmet(action)).collect();
+        builder.unlisted(self);
+        let mut ids = HashSet::new();
+        for (action, unmet) in self.actions.iter().zip(unmet) {
+            check_id(&action.id, &mut ids, &Part::Action(action.id.clone()), builder.problems);
+            builder.action(action, unmet);
+        }
+
+        let Builder { vocabulary, rules, .. } = builder;
+        let mut paths = HashSet::new();
+        let fields = vocabulary.fields().skip(1).filter(|(_, field)| paths.insert(field.path()));
+        let source = Policy {
+            name: Some(self.name().into()),
+            description: self.description.clone(),
+            priority: Policy::MANDATORY + 1,
+            fields: fields.map(|(_, field)| field.source.clone()).collect(),
+            lists: self.lists.clone(),
+            rules: rules.iter().map(|rule| rule.source.clone()).collect(),
+            otherwise: None,
+            ..Policy::new(self.key.clone())
+        };
+        let actions = self.actions.iter().map(|action| (action.id.clone(), action.into())).collect();
+        let compiled = CompiledPolicy {
+            source,
+            vocabulary: Arc::new(vocabulary),
+            valid_from: None,
+            valid_until: None,
+            applies: Expr::All(vec![Expr::All(Vec::new())]),
+            rules,
+            otherwise: None,
+            guarantees: Vec::new(),
+            listing: Some(Arc::new(Listing { key: self.key.clone(), actions })),
+        };
+        (Some(compiled), problems)
+    }
+}
+
+impl Builder<'_> {
+    fn unmet(&mut self, Action { id, preconditions, .. }: &Action) -> Option<When> {
+        let met = self.vocabulary.compile(preconditions, &Part::Action(id.clone()), self.problems)?;
+        let unmet = || (Condition::Not(preconditions.clone().into()), Expr::Not(met.into()));
+        (*preconditions != Condition::ALWAYS).then(unmet)
+    }
+
+    fn unlisted(&mut self, catalog: &Catalog) {
+        let ids = catalog.actions.iter().map(|action| action.id.as_str());
+        let when = self.on(&text(ACTION_NAME, "Action"), not_among(ACTION_NAME, ids));
+        self.refuse("listed actions".into(), Reason::UnknownAction, "The catalog has no such action".into(), when);
+    }
+
+    fn action(&mut self, action: &Action, unmet: Option<When>) {
+        let Action { id, parameters, roles, preconditions, .. } = action;
+        let part = Part::Action(id.clone());
+        let mut refusals = Vec::new();
+        for name in parameters.required.iter().filter(|name| !parameters.properties.contains_key(*name)) {
+            self.problems.push(Problem::new(part.clone(), format!("{name:?} is required, but is not a parameter")));
+        }
+        for (name, property) in &parameters.properties {
+            if let Some(fault) = property.fault(name) {
+                self.problems.push(Problem::new(part.clone(), format!("parameter {name:?}: {fault}")));
+                continue;
+            }
+            let (field, wanted) = (property.field(name), property.wanted());
+            let [missing, present] = [Op::IsMissing, Op::IsPresent].map(|op| presence(&field.path, op));
+            // Both are unknown for a value that is there and unreadable, and such a rule takes what it is unsure of.
+            let (wrong, message) = match parameters.required.contains(name) {
+                true => (missing, format!("{name} is required, and must be {wanted}")),
+                false => (Condition::All(vec![missing, present]), format!("{name} must be {wanted}")),
+            };
+            refusals.push((format!("parameter {name}"), Reason::InvalidParams, message, self.on(&field, wrong)));
+        }
+        if let Some(roles) = roles {
+            let when = self.on(&text(ROLE, "Role"), not_among(ROLE, roles.iter().map(String::as_str)));
+            let message = format!("This action is for {}", action.who());
+            refusals.push(("roles".into(), Reason::RoleNotAllowed, message, when));
+        }
+        let fields: Vec<_> = preconditions.paths().filter_map(|path| self.vocabulary.id(path)).collect();
+        let fields: Vec<_> = fields.into_iter().map(|field| self.vocabulary[field].source.clone()).collect();
+        let message = format!("This action needs: {}", sentence::condition(preconditions, &fields));
+        refusals.push(("preconditions".into(), Reason::PreconditionFailed, message, unmet));
+
+        let named = self.on(&text(ACTION_NAME, "Action"), Condition::test(ACTION_NAME, Op::Is, id.as_str()));
+        for (what, reason, message, when) in refusals {
+            let both = named.clone().zip(when);
+            let both =
+                both.map(|(name, fault)| (Condition::All(vec![name.0, fault.0]), Expr::All(vec![name.1, fault.1])));
+            self.refuse(format!("{id}: {what}"), reason, message, both);
+        }
+    }
+
+    /// Compiles a condition on `field`. Actions may each declare one path in their own way.
+    fn on(&mut self, field: &Field, condition: Condition) -> Option<When> {
+        self.vocabulary.declare(CompiledField::unchecked(field));
+        let compiled = self.vocabulary.compile(&condition, &Part::Field(field.path.clone()), self.problems)?;
+        Some((condition, compiled))
+    }
+
+    fn refuse(&mut self, id: String, reason: Reason, message: String, when: Option<When>) {
+        let Some((written, when)) = when else { return };
+        let then = Then { message: Some(message), ..Outcome::Reject.into() };
+        self.rules.push(CompiledRule {
+            number: self.rules.len() + 1,
+            when,
+            then: Verdict { outcome: Outcome::Reject, message: then.message.clone(), outputs: then.outputs.clone() },
+            reason: Some(reason),
+            source: Arc::new(Rule { id, when: written, then, ..Rule::default() }),
+        });
+    }
+}
+
+fn presence(path: &str, op: Op) -> Condition {
+    Condition::Test(Test { field: path.into(), op, operand: None })
+}
+
+fn not_among<'a>(path: &str, allowed: impl Iterator<Item = &'a str>) -> Condition {
+    Condition::Any(vec![presence(path, Op::IsMissing), Condition::test(path, Op::NoneOf, Vec::from_iter(allowed))])
+}

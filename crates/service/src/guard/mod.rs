@@ -1,0 +1,98 @@
+//! What makes a decision stick: rate limits before it is logged, and a prompt or an execution token afterwards.
+//!
+//! A request that needs none of them touches nothing here but memory.
+
+mod executions;
+mod keys;
+mod limits;
+mod prompts;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use model::{CompiledPolicy, Outcome, Request};
+use serde_json::{Value, json};
+use wire::{ApiError, DecideOptions, Decided, DecisionId, FollowUp, PromptStatus, Result, Role};
+
+use self::executions::Permit;
+pub use self::keys::Signer;
+use crate::{Caller, Service, ensure};
+
+const TOKEN_LIFE: SignedDuration = SignedDuration::from_mins(5);
+const USUAL_PROMPT_SECONDS: u32 = 3600;
+const LONGEST_PROMPT_SECONDS: u32 = 86_400;
+const SWEEP_PAUSE: Duration = Duration::from_secs(60);
+
+pub fn check(options: &DecideOptions) -> Result<()> {
+    ensure(options.prompt_seconds.is_none_or(|seconds| (1..=LONGEST_PROMPT_SECONDS).contains(&seconds)), || {
+        ApiError::malformed(format_args!("prompt_seconds is from 1 to the limit of {LONGEST_PROMPT_SECONDS}"))
+    })
+}
+
+impl Service {
+    /// Opens the prompt, or signs the token, that a logged decision calls for.
+    pub(crate) async fn follow_up(
+        &self,
+        caller: &Caller,
+        policies: &[Arc<CompiledPolicy>],
+        request: &Request,
+        logged: Decided,
+        options: &DecideOptions,
+    ) -> Result<Decided> {
+        let permit = || options.token.then(|| Permit::new(policies, request, &logged));
+        match logged.answer.decision.decision {
+            Outcome::Approve => Ok(Decided { execution_token: self.issue(permit()).await?, ..logged }),
+            Outcome::PromptUser => {
+                let (id, seconds) = (&logged.decision_id, options.prompt_seconds.unwrap_or(USUAL_PROMPT_SECONDS));
+                self.open_prompt(id, &caller.require(Role::Agent)?.name, seconds, permit()).await?;
+                Ok(Decided { prompt_id: Some(id.clone()), ..logged })
+            }
+            Outcome::DelegateToSubAgent | Outcome::Reject => Ok(logged),
+        }
+    }
+
+    pub async fn get_follow_up(&self, caller: &Caller, id: DecisionId) -> Result<FollowUp> {
+        caller.require_person()?;
+        let prompt = self.prompt(&id).await?.map(|row| row.shown(None));
+        let approved = prompt.as_ref().filter(|prompt| prompt.status == PromptStatus::Approved);
+        let approved_by_user_id = approved.and_then(|prompt| prompt.answered_by.clone());
+        Ok(FollowUp { prompt, approved_by_user_id, execution: self.execution(&id).await? })
+    }
+
+    /// The live catalog's actions as a model's tools, or only those that `role` may use.
+    pub fn list_tools(&self, caller: &Caller, role: Option<String>) -> Result<Vec<Value>> {
+        caller.require_any(&Role::ALL)?;
+        let live = self.live();
+        let actions = live.catalog().ok_or_else(|| ApiError::not_found("live action catalog"))?.actions.iter();
+        let open = actions.filter(|action| action.roles.iter().zip(&role).all(|(roles, role)| roles.contains(role)));
+        let tools = open.map(|action| {
+            let description = action.description.as_deref().unwrap_or_default();
+            let function = json!({"name": action.id, "description": description, "parameters": action.parameters});
+            json!({"type": "function", "function": function})
+        });
+        Ok(tools.collect())
+    }
+
+    pub(crate) async fn keep_sweeping(self) {
+        while !self.store.is_closed() {
+            // A failure has been logged, and the next round tries again.
+            let _ = self.sweep(Timestamp::now()).await;
+            tokio::time::sleep(SWEEP_PAUSE).await;
+        }
+    }
+
+    /// No answer depends on this: whoever reads one of these rows checks its time.
+    async fn sweep(&self, now: Timestamp) -> Result<()> {
+        let db = &mut *self.store.write_alone().await?;
+        sql!("UPDATE prompts SET status = 'expired' WHERE status = 'pending' AND expires_at <= $1", now)
+            .run(db)
+            .await?;
+        sql!("DELETE FROM counted WHERE kept_until < $1", now).run(db).await?;
+        sql!("DELETE FROM signing_keys WHERE signs_until < $1", now - TOKEN_LIFE).run(db).await
+    }
+}
+
+fn seconds(seconds: u32) -> SignedDuration {
+    SignedDuration::from_secs(seconds.into())
+}

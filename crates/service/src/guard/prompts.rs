@@ -1,0 +1,152 @@
+//! Asking a person. A prompt leaves `pending` by one conditional update, so it gets one answer on any number of nodes.
+
+use std::time::{Duration, Instant};
+
+use jiff::{SignedDuration, Timestamp};
+use model::{Document, Outcome};
+use serde::Deserialize;
+use uuid::Uuid;
+use wire::{ApiError, DecisionId, Page, Prompt, PromptItem, PromptStatus, Result, Role};
+
+use super::executions::Permit;
+use super::seconds;
+use crate::store::{Json, PAGE_ITEMS, page};
+use crate::{Caller, Service, ensure};
+
+const LONGEST_WAIT_SECONDS: u32 = 60;
+/// The answer may be given on another node, so a long poll asks the store.
+const POLL_PAUSE: Duration = Duration::from_millis(250);
+/// How long after a yes its token can be fetched.
+const YES_LIFE: SignedDuration = SignedDuration::from_hours(1);
+
+#[derive(Deserialize)]
+pub struct Row {
+    id: DecisionId,
+    agent: String,
+    status: PromptStatus,
+    expires_at: Timestamp,
+    answered_by: Option<String>,
+    answered_at: Option<Timestamp>,
+    permit: Option<Permit>,
+}
+
+impl Row {
+    pub fn shown(self, execution_token: Option<String>) -> Prompt {
+        let Self { id, status, expires_at, answered_by, answered_at, .. } = self;
+        let decision = match status {
+            PromptStatus::Pending => Outcome::PromptUser,
+            PromptStatus::Approved => Outcome::Approve,
+            PromptStatus::Declined | PromptStatus::Expired => Outcome::Reject,
+        };
+        Prompt { prompt_id: id, status, decision, expires_at, answered_by, answered_at, execution_token }
+    }
+}
+
+impl Service {
+    pub(super) async fn open_prompt(
+        &self,
+        id: &DecisionId,
+        agent: &str,
+        life: u32,
+        permit: Option<Permit>,
+    ) -> Result<()> {
+        let insert = sql!(
+            "INSERT INTO prompts (id, agent, status, expires_at, permit) VALUES ($1, $2, 'pending', $3, $4)",
+            id,
+            agent,
+            Timestamp::now() + seconds(life),
+            permit.map(Json),
+        );
+        insert.run(&mut *self.store.write_alone().await?).await
+    }
+
+    /// For the account that asked. It waits up to `wait` seconds for the prompt to be settled.
+    pub async fn poll_prompt(&self, caller: &Caller, id: DecisionId, wait: u32) -> Result<Prompt> {
+        let agent = &caller.require(Role::Agent)?.name;
+        ensure(wait <= LONGEST_WAIT_SECONDS, || {
+            ApiError::malformed(format_args!("wait is longer than the limit of {LONGEST_WAIT_SECONDS} seconds"))
+        })?;
+        let deadline = Instant::now() + Duration::from_secs(wait.into());
+        let mut row = loop {
+            let row = self.prompt(&id).await?.filter(|row| row.agent == *agent);
+            let row = row.ok_or_else(|| ApiError::not_found(format_args!("prompt {id} of this account")))?;
+            if row.status != PromptStatus::Pending || Instant::now() >= deadline {
+                break row;
+            }
+            tokio::time::sleep(POLL_PAUSE).await;
+        };
+        // Each of its tokens has the decision's id, so however many are fetched, one is redeemed.
+        let is_fresh = row.answered_at.is_some_and(|at| Timestamp::now() < at + YES_LIFE);
+        let token = self.issue(row.permit.take().filter(|_| row.status == PromptStatus::Approved && is_fresh)).await?;
+        Ok(row.shown(token))
+    }
+
+    /// Those that are pending, oldest first.
+    pub async fn list_prompts(
+        &self,
+        caller: &Caller,
+        after: Option<DecisionId>,
+    ) -> Result<Page<PromptItem, DecisionId>> {
+        #[derive(Deserialize)]
+        struct Waiting {
+            id: DecisionId,
+            expires_at: Timestamp,
+        }
+        caller.require_person()?;
+        let query = sql!(
+            "SELECT id, expires_at FROM prompts WHERE status = 'pending' AND id > $1 AND expires_at > $2
+             ORDER BY id LIMIT $3 + 1",
+            after.unwrap_or_else(|| DecisionId(Uuid::nil().to_string())),
+            Timestamp::now(),
+            PAGE_ITEMS,
+        );
+        let rows = query.all(&mut *self.store.read().await?).await?;
+        let Page { items: rows, next } = page(rows, |row: &Waiting| row.id.clone());
+        let (live, mut items) = (self.live(), Vec::new());
+        for Waiting { id, expires_at } in rows {
+            let logged = self.get_decision(caller, id).await?;
+            let (key, rule) = (logged.answer.decision.policy_id.as_ref(), logged.answer.decision.rule_id.as_deref());
+            let policy = key.and_then(|key| live.document(key)).and_then(Document::as_policy);
+            let named = policy.zip(rule).and_then(|(policy, id)| Some(policy.rules[policy.rule_index(id)?].name()));
+            let name = policy.map(|policy| policy.name()).or(key.map(|key| key.as_str())).unwrap_or_default();
+            let asked_by = format!("{name} · {}", named.or(rule).unwrap_or("Otherwise"));
+            let fields = policy.map(|policy| policy.fields.clone()).unwrap_or_default();
+            items.push(PromptItem { logged, expires_at, asked_by, fields });
+        }
+        Ok(Page { items, next })
+    }
+
+    pub async fn answer_prompt(&self, caller: &Caller, id: DecisionId, approve: bool) -> Result<()> {
+        let mut write = self.write(caller.require_operator()?).await?;
+        let answer = sql!(
+            "UPDATE prompts SET status = $2, answered_by = $3, answered_at = $4
+             WHERE id = $1 AND status = 'pending' AND expires_at > $4 RETURNING id",
+            id,
+            if approve { PromptStatus::Approved } else { PromptStatus::Declined },
+            write.actor,
+            write.now,
+        );
+        if answer.exists(&mut write).await? {
+            return write.commit().await;
+        }
+        drop(write);
+        let row = self.prompt(&id).await?.ok_or_else(|| ApiError::not_found(format_args!("prompt {id}")))?;
+        let verb = if row.status == PromptStatus::Approved { "approved" } else { "declined" };
+        Err(ApiError::conflict(match row.answered_by {
+            Some(operator) => format!("{operator} has {verb} this already."),
+            None => "This has expired, which rejected it.".into(),
+        }))
+    }
+
+    /// Expiry is stored before it is told, so an answer that is just being committed cannot overturn it.
+    pub(super) async fn prompt(&self, id: &DecisionId) -> Result<Option<Row>> {
+        let read = async || sql!("SELECT * FROM prompts WHERE id = $1", id).first(&mut *self.store.read().await?).await;
+        let row: Option<Row> = read().await?;
+        if !row.as_ref().is_some_and(|row| row.status == PromptStatus::Pending && row.expires_at <= Timestamp::now()) {
+            return Ok(row);
+        }
+        let expire = sql!("UPDATE prompts SET status = 'expired' WHERE id = $1 AND status = 'pending'", id);
+        expire.run(&mut *self.store.write_alone().await?).await?;
+        read().await
+    }
+}
