@@ -173,6 +173,7 @@ async fn a_decision_for_an_instance_needs_its_state_to_allow_the_action(app: Tes
         .await;
     let id = start(&app).await;
     let decide = async |request: Value| app.agent.post(&format!("/decide?instance={id}"), request).await.expect(200);
+    app.agent.post(&format!("/decide?instance_id={id}"), "{}").await.expect(400);
 
     assert_eq!(decide(json!({"action": {"name": "look"}})).await["decision"], "APPROVE");
     assert_eq!(decide(json!({"action_candidates": [{"name": "pay"}, {"name": "look"}]})).await["candidate"], 1);

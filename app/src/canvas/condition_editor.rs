@@ -54,7 +54,13 @@ fn picker(draft: Draft, after: Spot) -> AnyView {
     };
     view! {
         <form class="options" on:submit=first>
-            <input class="input" type="search" placeholder="Search blocks" aria-label="Find a block" bind:value=search />
+            <input
+                class="input"
+                type="search"
+                placeholder="Search blocks"
+                aria-label="Find a block"
+                bind:value=search
+            />
             {stray}
             {move || found().into_iter().map(shelf).collect_view()}
             {move || found().is_empty().then(|| view! { <h3>"No block matches."</h3> })}
@@ -144,7 +150,9 @@ fn test_form(draft: Draft, spot: Spot, initial: Test) -> AnyView {
             </label>
             {fresh(move || Some(op.get()).filter(|op| !op.is_presence()), operand)}
             {problem}
-            <div class="row actions-row">{common_actions(draft, spot)}<button class="btn primary small end">"Done"</button></div>
+            <div class="row actions-row">
+                {common_actions(draft, spot)}<button class="btn primary small end">"Done"</button>
+            </div>
         </form>
     }
     .into_any()

@@ -31,6 +31,8 @@ pub fn Notices() -> impl IntoView {
     let (spoken, shown) = (SPOKEN.with(Clone::clone), SHOWN.with(Clone::clone));
     view! {
         <div id="announcement" class="unseen" aria-live="assertive" aria-atomic="true">{move || spoken.get()}</div>
-        <div class="toasts" role="status">{move || shown.get().1.map(|text| view! { <p class="toast">{text}</p> })}</div>
+        <div class="toasts" role="status">
+            {move || shown.get().1.map(|text| view! { <p class="toast">{text}</p> })}
+        </div>
     }
 }

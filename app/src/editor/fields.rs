@@ -31,8 +31,12 @@ pub fn AddFields() -> impl IntoView {
     };
     view! {
         <div class="row">
-            <button type="button" class="btn small" on:click=move |_| open.set(Some(Way::Form))><Icon name="plus" />"Field"</button>
-            <button type="button" class="btn small grow" on:click=move |_| open.set(Some(Way::Sample))>"From a sample"</button>
+            <button type="button" class="btn small" on:click=move |_| open.set(Some(Way::Form))>
+                <Icon name="plus" />"Field"
+            </button>
+            <button type="button" class="btn small grow" on:click=move |_| open.set(Some(Way::Sample))>
+                "From a sample"
+            </button>
         </div>
         {dialog}
     }

@@ -58,7 +58,12 @@ pub fn Header(
             all => ("bad", "error", format!("{} to fix", sentence::counted(all - unfinished, "error"))),
         };
         Some(view! {
-            <button type="button" id="blocker" class=format!("row blocker {class}") on:click=move |_| on_blockers.run(())>
+            <button
+                type="button"
+                id="blocker"
+                class=format!("row blocker {class}")
+                on:click=move |_| on_blockers.run(())
+            >
                 <Icon name=icon />{words}
             </button>
         })

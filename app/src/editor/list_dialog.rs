@@ -65,7 +65,13 @@ pub fn ListDialog(name: Option<String>, kind: Option<FieldType>, used_at: Option
                 <TextBox label="Name" value=title placeholder="Blocked payees" first=true />
                 <Select label="Each entry is" value=kind options=kinds />
             </div>
-            <TextArea label="Entries" value=text rows=10 optional=true hint="One on each line. You can paste a column." />
+            <TextArea
+                label="Entries"
+                value=text
+                rows=10
+                optional=true
+                hint="One on each line. You can paste a column."
+            />
             <div class="row">
                 <label class="btn small upload">
                     <Icon name="upload" />"Add from a file"

@@ -66,11 +66,22 @@ fn start(catalog: Vec<CatalogField>, templates: Vec<Document>) -> AnyView {
                     {naming.boxes("VIP on first deposit", "promo/vip")}
                     <div class="labelled" hidden=move || template.read().is_some()>
                         <h2>"Which actions does it apply to?"</h2>
-                        <small>"It leaves all others to other policies. You can also drag them in on the canvas."</small>
+                        <small>
+                            "It leaves all others to other policies. You can also drag them in on the canvas."
+                        </small>
                         <fieldset disabled=everything>
-                            <ManyInput field=action.get_value() label="Actions" initial=Vec::new() on_change=set_actions />
+                            <ManyInput
+                                field=action.get_value()
+                                label="Actions"
+                                initial=Vec::new()
+                                on_change=set_actions
+                            />
                         </fieldset>
-                        <Tick label="Every request" hint="It then decides all that no higher policy does." value=everything />
+                        <Tick
+                            label="Every request"
+                            hint="It then decides all that no higher policy does."
+                            value=everything
+                        />
                     </div>
                     {move || scope().map(|scope| view! { <p class="note"><b>"Applies when "</b>{scope}</p> })}
                     <Failure task />

@@ -17,7 +17,11 @@ pub fn Banners() -> impl IntoView {
         (expect_context::<Draft>(), expect_context::<Checks>(), expect_context::<Autosave>());
     let (task, reopen, change) = (Task::default(), expect_context::<Reopen>().0, draft.change.get_untracked());
     let banner = |class: &str, icon, text: String, more: AnyView| {
-        view! { <div class=format!("banner row {class}") role="status"><Icon name=icon /><p class="grow">{text}</p>{more}</div> }
+        view! {
+            <div class=format!("banner row {class}") role="status">
+                <Icon name=icon /><p class="grow">{text}</p>{more}
+            </div>
+        }
     };
     let rebase = move || {
         let call = async move { autosave.settled().await.map(|_| api::rebase_draft(change.id))?.await };

@@ -36,7 +36,10 @@ pub fn Pages() -> impl IntoView {
             <Route path=path!("/admin") view=page(|_| Some(AdminPage().into_any())) />
             <Route path=path!("/import") view=page(|_| Some(ImportPage().into_any())) />
             <Route path=path!("/new") view=page(|_| Some(NewPolicyPage().into_any())) />
-            <Route path=path!("/drafts/:id") view=page(|at| Some(view! { <EditorPage id=param(at, "id")? /> }.into_any())) />
+            <Route
+                path=path!("/drafts/:id")
+                view=page(|at| Some(view! { <EditorPage id=param(at, "id")? /> }.into_any()))
+            />
             <Route path=path!("/setup") view=page(|_| Some(replaced_by("/admin"))) />
         </FlatRoutes>
     }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{DecisionId, InstanceId, NamedInstance, Revision};
 
-/// The query of `/decide`.
+/// The query of `/decide`. An unknown name is refused, since a misspelt `instance` would skip the check of its state.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct DecideOptions {
     /// An action that this instance's state does not allow is rejected.
     pub instance: Option<InstanceId>,

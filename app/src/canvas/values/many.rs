@@ -33,7 +33,8 @@ pub fn ManyInput(
         };
         view! {
             <label class="row">
-                <input type="checkbox" checked=checked data-focus on:change=toggle /><span class="clip">{name.clone()}</span>
+                <input type="checkbox" checked=checked data-focus on:change=toggle />
+                <span class="clip">{name.clone()}</span>
             </label>
         }
     };

@@ -98,8 +98,12 @@ pub fn OperandInput(
                 };
                 draft.open(Popup::List { name: None, kind: Some(kind), used_at });
             };
-            view! { <div class="row">{named("List", lists)}<button type="button" class="btn" on:click=create>"New list"</button></div> }
-                .into_any()
+            view! {
+                <div class="row">
+                    {named("List", lists)}<button type="button" class="btn" on:click=create>"New list"</button>
+                </div>
+            }
+            .into_any()
         }
     };
     view! { {switch} {body} }

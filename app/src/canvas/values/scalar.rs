@@ -74,7 +74,9 @@ pub fn ScalarInput(
             <datalist id=list.clone()>
                 {field.suggestions.iter().map(|value| view! { <option value=value.clone()></option> }).collect_view()}
             </datalist>
-            {zone.map(|zone| view! { <small>{keep_wrong.then(|| format!("{nothing}, if empty. "))}"In "{zone}</small> })}
+            {zone.map(|zone| view! {
+                <small>{keep_wrong.then(|| format!("{nothing}, if empty. "))}"In "{zone}</small>
+            })}
             {move || error.get().map(|error| view! { <small class="bad" role="alert">{error}</small> })}
         </div>
     }

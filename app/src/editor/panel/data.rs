@@ -34,7 +34,9 @@ pub fn Data() -> impl IntoView {
         view! {
             <div class="item">
                 <Icon name=icon class="muted" />
-                <button type="button" class="plain-button grow" on:click=move |_| edit()><b>{name.clone()}</b><small>{about}</small></button>
+                <button type="button" class="plain-button grow" on:click=move |_| edit()>
+                    <b>{name.clone()}</b><small>{about}</small>
+                </button>
                 <Menu label=format!("Options for {name}")>
                     <MenuItem icon="edit" label="Edit" on_choose=edit />
                     <MenuItem icon="search" label="Find every use" on_choose=move || uses.set(Some(used.get_value())) />
@@ -50,14 +52,21 @@ pub fn Data() -> impl IntoView {
             view! {
                 <p class="note ask row behind">
                     <small class="grow">"Differs from the catalog"</small>
-                    <button type="button" class="btn small" aria-label=label on:click=move |_| draft.apply(Edit::PutField(shared.clone()))>
+                    <button
+                        type="button"
+                        class="btn small"
+                        aria-label=label
+                        on:click=move |_| draft.apply(Edit::PutField(shared.clone()))
+                    >
                         "Update"
                     </button>
                 </p>
             }
         });
         let (popup, used) = (Popup::Field(path.clone()), Used::Field(path.clone()));
-        view! { {row(type_icon(field.kind), field.label().into(), about, popup, used, Edit::RemoveField(path))}{update} }
+        view! {
+            {row(type_icon(field.kind), field.label().into(), about, popup, used, Edit::RemoveField(path))}{update}
+        }
     };
     let list = move |(name, entries): (String, std::sync::Arc<Vec<_>>)| {
         let popup = Popup::List { name: Some(name.clone()), kind: None, used_at: None };
@@ -67,12 +76,19 @@ pub fn Data() -> impl IntoView {
     let new_list = move |_| draft.open(Popup::List { name: None, kind: None, used_at: None });
     view! {
         <section>
-            <div><h2>"Fields"</h2><small>"Each block that you add brings a copy of its field, so a catalog edit never changes a decision."</small></div>
+            <div>
+                <h2>"Fields"</h2>
+                <small>
+                    "Each block that you add brings a copy of its field, so a catalog edit never changes a decision."
+                </small>
+            </div>
             {move || draft.fields.read().iter().map(field).collect_view()}
         </section>
         <section>
             <div>
-                <div class="row"><h2>"Lists"</h2><button type="button" class="link end" on:click=new_list>"New list"</button></div>
+                <div class="row">
+                    <h2>"Lists"</h2><button type="button" class="link end" on:click=new_list>"New list"</button>
+                </div>
                 <small>"Many values under one name, such as blocked payees. Use one with “is one of”."</small>
             </div>
             {move || draft.lists.get().into_iter().map(list).collect_view()}

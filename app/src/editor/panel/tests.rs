@@ -44,7 +44,12 @@ pub fn Tests() -> impl IntoView {
     };
     view! {
         <section>
-            <div class="row"><h2>"Tests"</h2><span class="end"><TaskButton task label="Suggest tests" icon="new" class="small" on_press=suggest /></span></div>
+            <div class="row">
+                <h2>"Tests"</h2>
+                <span class="end">
+                    <TaskButton task label="Suggest tests" icon="new" class="small" on_press=suggest />
+                </span>
+            </div>
             <Failure task />
             <small role="status">{summary}</small>
             {move || coverage(draft, checks)}

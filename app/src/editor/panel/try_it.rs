@@ -73,7 +73,9 @@ pub fn TryIt() -> impl IntoView {
         <section aria-label="Request">
             <div class="row">
                 <h2>"Request"</h2>
-                <button type="button" class="link end" hidden=move || draft.trying.read().is_none() on:click=clear>"Clear"</button>
+                <button type="button" class="link end" hidden=move || draft.trying.read().is_none() on:click=clear>
+                    "Clear"
+                </button>
             </div>
             <div class="stack">
                 {fresh(move || Some((checks.examples_loaded.get(), cleared.get(), idle_action.get())), form)}
@@ -95,7 +97,9 @@ fn result(draft: Draft, checks: Checks, Tried { own, overall, suggestions }: Tri
             Some(key) => format!("The live policy {key} cannot read it"),
             None => "No other policy applies either".into(),
         };
-        view! { <p class="item"><Icon name="info" class="muted" />{said}": it is "{overall.decision.participle()}"."</p> }
+        view! {
+            <p class="item"><Icon name="info" class="muted" />{said}": it is "{overall.decision.participle()}"."</p>
+        }
     });
     let suggestion = move |suggestion: analysis::Suggestion| {
         let pieces = suggestion.phrase.0.into_iter().map(|piece| match piece.strong {
@@ -103,18 +107,28 @@ fn result(draft: Draft, checks: Checks, Tried { own, overall, suggestions }: Tri
             false => piece.text.into_any(),
         });
         view! {
-            <button type="button" class="item plain-button" title="Try that" on:click=move |_| checks.load_example(suggestion.request.clone())>
+            <button
+                type="button"
+                class="item plain-button"
+                title="Try that"
+                on:click=move |_| checks.load_example(suggestion.request.clone())
+            >
                 <Icon name="bulb" class="link" /><span>{pieces.collect_view()}</span>
             </button>
         }
     };
     view! {
         <div class="card result">
-            <div class="stack"><div class="row">{badge}<b class="clip">{title}</b></div>{detail.map(|text| view! { <small>{text}</small> })}</div>
+            <div class="stack">
+                <div class="row">{badge}<b class="clip">{title}</b></div>
+                {detail.map(|text| view! { <small>{text}</small> })}
+            </div>
             {overruled}
             {suggestions.into_iter().map(suggestion).collect_view()}
         </div>
-        <button type="button" class="btn" on:click=move |_| save_as_test(draft, overall.decision)>"Save as test"</button>
+        <button type="button" class="btn" on:click=move |_| save_as_test(draft, overall.decision)>
+            "Save as test"
+        </button>
     }
     .into_any()
 }

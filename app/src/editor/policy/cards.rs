@@ -40,7 +40,12 @@ pub fn ScopeCard() -> impl IntoView {
     let draft = expect_context::<Draft>();
     let everything = move || draft.policy(|policy| policy.scope == Condition::ALWAYS);
     view! {
-        <section class="card rule scope" aria-label="Applies when" data-drop=Target::Card(Part::Scope).write() data-accepts="block condition">
+        <section
+            class="card rule scope"
+            aria-label="Applies when"
+            data-drop=Target::Card(Part::Scope).write()
+            data-accepts="block condition"
+        >
             <div class="row">
                 <b>"Applies when"</b>
                 <ConditionLine part=Part::Scope name="“Applies when”" lead="" prompt="Which actions? Drop one here" />

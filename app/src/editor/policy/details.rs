@@ -65,7 +65,11 @@ fn details_form(draft: Draft, policy: &Policy) -> AnyView {
             draft.type_in(Edit::SetValidity { from, until });
         });
         let initial = ends.read_value()[index].clone().map(Value::from);
-        view! { <div class="labelled">{label}<ScalarInput field=Field::now().clone() label=label initial=initial on_change=set /></div> }
+        view! {
+            <div class="labelled">
+                {label}<ScalarInput field=Field::now().clone() label=label initial=initial on_change=set />
+            </div>
+        }
     };
     let [name, description] = texts.get_value();
     let hint = move || match wrong.get() {
@@ -73,11 +77,17 @@ fn details_form(draft: Draft, policy: &Policy) -> AnyView {
         false => "Where policies disagree, the higher one wins. 100 is mandatory.",
     };
     view! {
-        <Popover anchor=Popup::Details.selector() label="Name, priority and validity" class="form" on_close=move || draft.close()>
+        <Popover
+            anchor=Popup::Details.selector()
+            label="Name, priority and validity"
+            class="form"
+            on_close=move || draft.close()
+        >
             <form class="stack" on:submit=move |event| (event.prevent_default(), draft.close()).1>
                 <label class="labelled">"Name"<input class="input" data-focus value=name on:input=describe(0) /></label>
                 <label class="labelled">
-                    "Description"<textarea class="input" rows="2" on:input=describe(1)>{description.unwrap_or_default()}</textarea>
+                    "Description"
+                    <textarea class="input" rows="2" on:input=describe(1)>{description.unwrap_or_default()}</textarea>
                 </label>
                 <label class="labelled">
                     "Priority"

@@ -31,7 +31,9 @@ pub fn Guarantees() -> impl IntoView {
             <small>"What must never happen. Proved for every possible request, across all live policies."</small>
         </div>
         <For each=move || ids.get() key=String::clone children=|id| view! { <GuaranteeCard id=id /> } />
-        <button type="button" class="row add" on:click=move |_| add_guarantee(draft)><Icon name="shield" />"Add a guarantee"</button>
+        <button type="button" class="row add" on:click=move |_| add_guarantee(draft)>
+            <Icon name="shield" />"Add a guarantee"
+        </button>
     }
 }
 

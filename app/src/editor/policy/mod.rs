@@ -90,7 +90,11 @@ pub fn PolicyEditor() -> impl IntoView {
             </Tabs>
             <DraftMenu>
                 <MenuItem icon="settings" label="Name, priority and validity" on_choose=details />
-                <MenuItem icon="download" label="Export to a spreadsheet…" on_choose=move || draft.open(Popup::Export) />
+                <MenuItem
+                    icon="download"
+                    label="Export to a spreadsheet…"
+                    on_choose=move || draft.open(Popup::Export)
+                />
                 <MenuItem icon="upload" label="Import into this draft…" on_choose=move || draft.open(Popup::Import) />
             </DraftMenu>
         </Header>

@@ -91,8 +91,12 @@ pub fn ThenEditor() -> impl IntoView {
     };
     fresh(open, move |part| {
         let anchor = Popup::Then(part.clone()).selector();
-        view! { <Popover anchor=anchor label="Outcome" class="form" on_close=move || draft.close()><ThenForm part=part /></Popover> }
-            .into_any()
+        view! {
+            <Popover anchor=anchor label="Outcome" class="form" on_close=move || draft.close()>
+                <ThenForm part=part />
+            </Popover>
+        }
+        .into_any()
     })
 }
 
@@ -107,7 +111,12 @@ fn ThenForm(part: Part) -> impl IntoView {
         let chosen = move || then.read().as_ref().and_then(|then| then.outcome) == Some(outcome);
         view! {
             <label class="row">
-                <input type="radio" name="outcome" prop:checked=chosen on:change=move |_| change(&|then| then.outcome = Some(outcome)) />
+                <input
+                    type="radio"
+                    name="outcome"
+                    prop:checked=chosen
+                    on:change=move |_| change(&|then| then.outcome = Some(outcome))
+                />
                 <OutcomeBadge outcome=outcome />
             </label>
         }
@@ -144,7 +153,8 @@ fn ThenForm(part: Part) -> impl IntoView {
                     "Delegate to"<input class="input" placeholder="hr-agent" value=named on:input=retarget />
                 </label>
                 <label class="labelled">
-                    "Message to the caller"<input class="input" placeholder="Optional" value=initial.message on:input=message />
+                    "Message to the caller"
+                    <input class="input" placeholder="Optional" value=initial.message on:input=message />
                 </label>
                 <Outputs initial=initial.outputs on_change=outputs />
             </fieldset>
@@ -176,8 +186,19 @@ fn Outputs(initial: Map<String, Value>, on_change: Callback<Map<String, Value>>)
         view! {
             <div class="row">
                 <input class="input" aria-label="Output name" placeholder="Name" value=name on:input=rename />
-                <input class="input" aria-label="Output value" placeholder="Value" value=if value == "" { String::new() } else { output::write(&value) } on:input=retype />
-                <button type="button" class="btn quiet small" aria-label="Remove the output" on:click=move |_| edit(index, &|row| *row = None)>
+                <input
+                    class="input"
+                    aria-label="Output value"
+                    placeholder="Value"
+                    value=if value == "" { String::new() } else { output::write(&value) }
+                    on:input=retype
+                />
+                <button
+                    type="button"
+                    class="btn quiet small"
+                    aria-label="Remove the output"
+                    on:click=move |_| edit(index, &|row| *row = None)
+                >
                     <Icon name="x" />
                 </button>
             </div>

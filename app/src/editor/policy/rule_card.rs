@@ -101,8 +101,18 @@ fn RuleMenu(id: String, name: Signal<String>) -> impl IntoView {
     let near = move |by| list.neighbour(&id.read_value(), by);
     view! {
         <Menu label=Signal::derive(move || format!("Options for {}", name.get()))>
-            <MenuItem icon="up" label="Move up" disabled=near(-1).is_none() on_choose=move || list.shift(this(), near(-1)) />
-            <MenuItem icon="lower" label="Move down" disabled=near(1).is_none() on_choose=move || list.shift(this(), near(2)) />
+            <MenuItem
+                icon="up"
+                label="Move up"
+                disabled=near(-1).is_none()
+                on_choose=move || list.shift(this(), near(-1))
+            />
+            <MenuItem
+                icon="lower"
+                label="Move down"
+                disabled=near(1).is_none()
+                on_choose=move || list.shift(this(), near(2))
+            />
             <MenuItem icon="plus" label="Add a rule above" on_choose=move || _ = list.add(Some(id.get_value())) />
             <MenuItem icon="plus" label="Duplicate" on_choose=move || list.duplicate(&this()) />
             <MenuItem icon="copy" label="Copy" on_choose=move || list.copy(&this()) />

@@ -30,7 +30,12 @@ pub fn Toolbar() -> impl IntoView {
         <div class="row rules-bar">
             <h2>"Rules"</h2>
             <small class="grow clip" role="status">{count}</small>
-            <button type="button" class="btn small" hidden=move || list.copied.get() == 0 on:click=move |_| list.paste()>
+            <button
+                type="button"
+                class="btn small"
+                hidden=move || list.copied.get() == 0
+                on:click=move |_| list.paste()
+            >
                 <Icon name="copy" />{move || format!("Paste {}", sentence::counted(list.copied.get(), "rule"))}
             </button>
             <label class="input find">
@@ -47,7 +52,11 @@ pub fn SelectionBar() -> impl IntoView {
     let (draft, list) = (expect_context::<Draft>(), expect_context::<RuleList>());
     let ids = move || list.selected.get_untracked();
     let action = move |icon, label: &'static str, act: fn(RuleList, Vec<String>)| {
-        view! { <button type="button" class="btn small" on:click=move |_| act(list, ids())><Icon name=icon />{label}</button> }
+        view! {
+            <button type="button" class="btn small" on:click=move |_| act(list, ids())>
+                <Icon name=icon />{label}
+            </button>
+        }
     };
     let outcome = move |outcome: Outcome| {
         let set = move || draft.apply(Edit::SetOutcome { ids: ids(), outcome });
@@ -56,9 +65,16 @@ pub fn SelectionBar() -> impl IntoView {
     let drag = expect_context::<crate::canvas::Drag>();
     let first = move || list.ids.read_untracked().first().cloned();
     view! {
-        <div class="selection card row" role="group" aria-label="Selected rules" hidden=move || list.selected.read().is_empty()>
+        <div
+            class="selection card row"
+            role="group"
+            aria-label="Selected rules"
+            hidden=move || list.selected.read().is_empty()
+        >
             <b>{move || format!("{} selected", sentence::count(list.selected.read().len()))}</b>
-            <button type="button" class="link" on:click=move |_| list.select(&list.listed.get_untracked())>"Select all"</button>
+            <button type="button" class="link" on:click=move |_| list.select(&list.listed.get_untracked())>
+                "Select all"
+            </button>
             <span class="sep"></span>
             <Menu label="Outcome" text="Outcome">{Outcome::ALL.map(outcome)}</Menu>
             <Menu label="Move" text="Move">

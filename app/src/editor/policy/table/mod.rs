@@ -51,7 +51,11 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
             Column::Outcome => ("first-then", "Then "),
             Column::Message | Column::Output(_) => ("", "With "),
         };
-        view! { <div role="columnheader" class=format!("clip {class}")><small>{lead}</small>{column.heading().to_owned()}</div> }
+        view! {
+            <div role="columnheader" class=format!("clip {class}")>
+                <small>{lead}</small>{column.heading().to_owned()}
+            </div>
+        }
     };
     let add = move |_| {
         list.add(None);
@@ -112,7 +116,9 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
             <Guarantees />
         </div>
         <div class="cell-error" role="alert">
-            {move || sheet.error.get().map(|error| view! { <p class="note error item"><Icon name="error" class="bad" />{error}</p> })}
+            {move || sheet.error.get().map(|error| view! {
+                <p class="note error item"><Icon name="error" class="bad" />{error}</p>
+            })}
         </div>
         <SelectionBar />
     }

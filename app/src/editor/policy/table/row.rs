@@ -87,7 +87,9 @@ pub fn TableRow(id: String, sheet: Sheet, on_card: Callback<(String,)>) -> impl 
         Some(view! {
             <div role="gridcell" class="rest row">
                 <span>{said}</span>
-                <button type="button" class="link" on:click=move |_| on_card.run((id.get_value(),))>"Open its card"</button>
+                <button type="button" class="link" on:click=move |_| on_card.run((id.get_value(),))>
+                    "Open its card"
+                </button>
             </div>
         })
     };
@@ -98,9 +100,11 @@ pub fn TableRow(id: String, sheet: Sheet, on_card: Callback<(String,)>) -> impl 
     });
     let flag = move || {
         let (class, icon) = severity_look(gravest.get()?);
-        Some(
-            view! { <span class=format!("flag {class}") role="img" aria-label=gravest.get()?.name()><Icon name=icon /></span> },
-        )
+        Some(view! {
+            <span class=format!("flag {class}") role="img" aria-label=gravest.get()?.name()>
+                <Icon name=icon />
+            </span>
+        })
     };
     let remarks = move || {
         (has_cursor.get() && gravest.read().is_some())
@@ -148,7 +152,9 @@ fn cell_input(sheet: Sheet, column: &Column) -> AnyView {
             on:input=move |event| sheet.typing.set(Some(event_target_value(&event)))
             on:blur=move |_| _ = sheet.typing.try_get_untracked().is_some() && sheet.commit()
         />
-        <datalist id="cell-values">{offered.into_iter().map(|value| view! { <option value=value></option> }).collect_view()}</datalist>
+        <datalist id="cell-values">
+            {offered.into_iter().map(|value| view! { <option value=value></option> }).collect_view()}
+        </datalist>
     }
     .into_any()
 }
