@@ -73,7 +73,7 @@ test("an action is listed through forms, reviewed, and then guards /decide", asy
   const review = await canvas.send("List the actions");
 
   await signIn("reviewer", review);
-  await expect(page.locator(".impact")).toContainText("the role is not allowed");
+  await expect(page.locator(".impact")).toContainText("the parameters are not valid");
   await expect(page.getByRole("article").filter({ hasText: "book_room" }).last()).toContainText(/Low risk.*Added/);
   await expectAccessible(page);
   const id = Number(review.split("/").pop());

@@ -82,7 +82,7 @@ fn card(item: PromptItem) -> AnyView {
                 {plan.map(|plan| view! { <p>{plan}</p> })}
                 <small>{asked_by.clone()}</small>
                 <small>{format!("Asked by {} ", logged.agent)}<Ago at=asked_at /></small>
-                <small class="row"><Icon name="clock" /><span>"Expires on "<Time at=expires_at /></span></small>
+                <small>"Expires on "<Time at=expires_at /></small>
             </div>
             {facts(&request, fields)}
             <div class="stack"><div class="buttons">{buttons}</div><Failure task /></div>

@@ -6,13 +6,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use model::catalog::{Listing, PARAMS, RISK_LEVEL, Risk};
 use model::request::{self, ACTION_NAME};
 use model::{
-    CompiledField, CompiledPolicy, CompiledRule, Expr, Field, FieldId, FieldType, Outcome, Predicate, Reason, Request,
-    Rule, Scalar, Truth, Values, Verdict, Vocabulary, fresh_name,
+    Clock, CompiledField, CompiledPolicy, CompiledRule, Expr, Field, FieldId, FieldType, Outcome, Predicate, Reason,
+    Request, Rule, Scalar, Truth, Values, Verdict, Vocabulary, fresh_name,
 };
 
+use crate::Change;
 use crate::ruling::REJECTED;
 
 type Policies = Vec<Arc<CompiledPolicy>>;
@@ -20,12 +22,28 @@ type Policies = Vec<Arc<CompiledPolicy>>;
 /// In a diff, the approvals of a policy with rate limits have those as this output.
 pub const LIMIT_OUTPUT: &str = "rate limit";
 
-/// Policies without a listing, in the same order, that give every request the outcome that `policies` give it. They
-/// may be compared with those made for `beside`. `None` if a risk level is compared with another field.
-pub fn plain(policies: &[Arc<CompiledPolicy>], beside: &[Arc<CompiledPolicy>]) -> Option<Policies> {
-    let Some(listing) = policies.iter().find_map(|policy| policy.listing.as_deref()) else {
-        return Some(policies.to_vec());
-    };
+/// Policies without a listing, in the same order, that give every request the outcome that `policies` give it. `None`
+/// if a risk level is compared with another field.
+pub fn plain(policies: &[Arc<CompiledPolicy>]) -> Option<Policies> {
+    rewritten(policies, &[], &|_, _| true)
+}
+
+fn listing_of(policies: &[Arc<CompiledPolicy>]) -> Option<&Listing> {
+    policies.iter().find_map(|policy| policy.listing.as_deref())
+}
+
+fn lists(policies: &[Arc<CompiledPolicy>], action: &str, parameter: &str) -> bool {
+    let listed = listing_of(policies).and_then(|listing| listing.actions.get(action));
+    listed.is_some_and(|listed| listed.parameters.contains(parameter))
+}
+
+/// Of the parameters that an action does not list, its rule names those that `is_named` accepts.
+fn rewritten(
+    policies: &[Arc<CompiledPolicy>],
+    beside: &[Arc<CompiledPolicy>],
+    is_named: &dyn Fn(&str, &str) -> bool,
+) -> Option<Policies> {
+    let Some(listing) = listing_of(policies) else { return Some(policies.to_vec()) };
     let each = policies.iter().map(|policy| {
         let reads_risk = policy.vocabulary.fields().any(|(_, field)| is_risk(field));
         if policy.listing.is_none() && !reads_risk {
@@ -37,7 +55,7 @@ pub fn plain(policies: &[Arc<CompiledPolicy>], beside: &[Arc<CompiledPolicy>]) -
         let guarantees = plain.guarantees.iter_mut().map(|guarantee| &mut guarantee.when);
         rules.chain(guarantees).chain([&mut plain.applies]).try_for_each(|when| rewriter.set_risk(when))?;
         if plain.listing.take().is_some() {
-            plain.rules.splice(..0, rewriter.other_parameters(policies.iter().chain(beside))?);
+            plain.rules.splice(..0, rewriter.other_parameters(policies.iter().chain(beside), is_named)?);
         }
         Some(Arc::new(CompiledPolicy { vocabulary: Arc::new(rewriter.vocabulary), ..plain }))
     });
@@ -46,17 +64,42 @@ pub fn plain(policies: &[Arc<CompiledPolicy>], beside: &[Arc<CompiledPolicy>]) -
 
 /// Both sides of a diff. A catalog that they share is left out, or every row would repeat what it asks of a request.
 /// That hides no change, since it can only reject the same requests on both sides.
+///
+/// A parameter that neither side lists for an action is just "an unlisted parameter", which keeps the rows short.
 pub fn sides(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>]) -> Option<[Policies; 2]> {
     let [before, after] = [old, new].map(|side| side.iter().find(|policy| policy.listing.is_some()));
     let shared = before.zip(after).filter(|(before, after)| {
         let fields = [before, after].map(|catalog| Vec::from_iter(catalog.vocabulary.fields()));
         (&before.source, &before.listing) == (&after.source, &after.listing) && fields[0] == fields[1]
     });
-    let side = |own, other| {
+    let side = |own: &[Arc<CompiledPolicy>], other: &[Arc<CompiledPolicy>]| {
         let kept = |policy: &Arc<CompiledPolicy>| shared.is_none_or(|(both, _)| both.source.key != policy.source.key);
-        Some(plain(own, other)?.into_iter().filter(kept).map(showing_limits).collect())
+        let plain = rewritten(own, other, &|action, parameter| lists(other, action, parameter))?;
+        Some(plain.into_iter().filter(kept).map(showing_limits).collect::<Policies>())
     };
     Some([side(old, new)?, side(new, old)?])
+}
+
+/// The solver fills in every field that it knows. This takes out of a row's example the parameters of other actions,
+/// for which a catalog would reject it.
+pub fn mend_example(change: &mut Change, sides: [&[Arc<CompiledPolicy>]; 2], now: Timestamp) {
+    if sides.iter().all(|side| listing_of(side).is_none()) {
+        return;
+    }
+    let wanted = [change.from.decision, change.to.decision];
+    let is_real =
+        |request: &Request| sides.map(|side| model::decide(side, request, Clock::RequestOr(now)).decision) == wanted;
+    let action = request::get(&change.example, ACTION_NAME).and_then(|name| name.as_str()).unwrap_or_default();
+    let given = request::get(&change.example, PARAMS).and_then(|params| params.as_object());
+    let mut bare = change.example.clone();
+    for name in given.into_iter().flat_map(|given| given.keys()) {
+        if !sides.iter().any(|side| lists(side, action, name)) {
+            request::set(&mut bare, &format!("{PARAMS}.{name}"), None);
+        }
+    }
+    if !is_real(&change.example) && is_real(&bare) {
+        change.example = bare;
+    }
 }
 
 fn showing_limits(mut policy: Arc<CompiledPolicy>) -> Arc<CompiledPolicy> {
@@ -118,37 +161,39 @@ impl<'a> Rewriter<'a> {
         Some(())
     }
 
-    /// For each action that takes only its own parameters, a rule against those that `readers` read, and against one
-    /// more that stands for all the rest.
+    /// For each action that takes only its own parameters, a rule against the others: by name some of those that
+    /// `readers` read, and one more that stands for all the rest.
     fn other_parameters<'b>(
         &mut self,
         readers: impl Iterator<Item = &'b Arc<CompiledPolicy>>,
+        is_named: &dyn Fn(&str, &str) -> bool,
     ) -> Option<Vec<CompiledRule>> {
         let fields = readers.flat_map(|policy| policy.vocabulary.fields()).map(|(_, field)| &field.source);
         let fields: BTreeMap<_, _> = fields.map(|field| (field.path.as_str(), field)).collect();
-        let mut known = Vec::new();
-        for field in fields.into_values().filter(|field| field.runs_through(PARAMS)) {
-            let name = field.path.split('.').nth(2)?;
-            let strict = Field { if_missing: None, ..field.clone() };
-            known.push((name, declare(&mut self.vocabulary, strict, field.label())?));
-        }
-        let rest = fresh_name("other", |name| known.iter().any(|(known, _)| *known == name));
-        let field = Field::new(format!("{PARAMS}.{rest}"), FieldType::Text);
-        known.push((&rest, declare(&mut self.vocabulary, field, "Another parameter")?));
+        let known = fields.into_values().filter(|field| field.runs_through(PARAMS));
+        let known: Vec<_> = known.filter_map(|field| Some((field.path.split('.').nth(2)?, field))).collect();
+        let rest = fresh_name("unlisted", |name| known.iter().any(|(known, _)| *known == name));
+        let rest = Field::new(format!("{PARAMS}.{rest}"), FieldType::Text);
 
-        let rules = self.listing.actions.iter().filter_map(|(id, listed)| {
-            let only = listed.only.as_ref()?;
-            let others = known.iter().filter(|(name, _)| !only.contains(*name));
-            let given = others.map(|(_, field)| Expr::Test(*field, Predicate::Present)).collect();
-            Some(CompiledRule {
+        let (listing, mut rules) = (self.listing, Vec::new());
+        for (id, listed) in listing.actions.iter().filter(|(_, listed)| !listed.takes_others) {
+            let mut given = vec![declare(&mut self.vocabulary, rest.clone(), "An unlisted parameter")?];
+            for &(name, field) in &known {
+                if !listed.parameters.contains(name) && is_named(id, name) {
+                    let strict = Field { if_missing: None, ..field.clone() };
+                    given.push(declare(&mut self.vocabulary, strict, field.label())?);
+                }
+            }
+            let given = given.into_iter().map(|field| Expr::Test(field, Predicate::Present)).collect();
+            rules.push(CompiledRule {
                 source: Arc::new(Rule { id: format!("{id}: parameters"), ..Rule::default() }),
                 number: 0,
                 when: Expr::All(vec![one_of(self.name, [id]), Expr::Any(given)]),
                 then: Verdict { message: Some(listed.refusal()), ..REJECTED.clone() },
                 reason: Some(Reason::InvalidParams),
-            })
-        });
-        Some(rules.collect())
+            });
+        }
+        Some(rules)
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Override {
 
 /// One example for each pair of policies for which one is found within the budget.
 pub fn overrides(policies: &[Arc<CompiledPolicy>], now: Timestamp) -> Vec<Override> {
-    let Some(policies) = &as_run::plain(policies, &[]) else { return Vec::new() };
+    let Some(policies) = &as_run::plain(policies) else { return Vec::new() };
     let Ok(solver) = Solver::for_policies(policies, now) else { return Vec::new() };
     let (panel, mut overrides) = (Panel::new(&solver, policies), Vec::<Override>::new());
     // The catalog prevails over every policy, which is no news.

@@ -44,7 +44,7 @@ pub fn coverage(policy: &CompiledPolicy, now: Timestamp) -> Coverage {
 pub fn suggest_tests(policy: &Arc<CompiledPolicy>, others: &[Arc<CompiledPolicy>], now: Timestamp) -> Vec<TestCase> {
     let others = others.iter().filter(|other| other.source.key != policy.source.key);
     let policies: Vec<_> = [policy].into_iter().chain(others).cloned().collect();
-    let Some(policies) = crate::as_run::plain(&policies, &[]) else { return Vec::new() };
+    let Some(policies) = crate::as_run::plain(&policies) else { return Vec::new() };
     let Ok(solver) = Solver::for_policies(&policies, now) else { return Vec::new() };
     let panel = Panel::new(&solver, &policies);
     // A test that leaves the time to the clock could start to fail on its own.

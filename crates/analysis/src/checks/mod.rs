@@ -66,7 +66,7 @@ fn check_with(
     now: Timestamp,
 ) -> Report {
     let is_needed = policies.len() > 1 || policies.iter().any(|policy| !policy.guarantees.is_empty());
-    let plain = is_needed.then(|| as_run::plain(policies, &[])).flatten();
+    let plain = is_needed.then(|| as_run::plain(policies)).flatten();
     let solver = plain.as_ref().and_then(|plain| Solver::for_policies(plain, now).ok());
     let panel = solver.as_ref().zip(plain.as_ref()).map(|(solver, plain)| Panel::new(solver, plain));
     let winners: Vec<_> = panel.iter().flat_map(Panel::winners).collect();

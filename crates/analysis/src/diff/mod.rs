@@ -17,8 +17,8 @@ use sha2::{Digest, Sha256};
 use self::groups::Discovery;
 use self::row::Row;
 use self::sides::Sides;
-use crate::Phrase;
 use crate::solver::{Solver, Source};
+use crate::{Phrase, as_run};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
@@ -67,7 +67,13 @@ pub enum ChangeKind {
 
 /// Compares what `old` and `new` decide, over all requests.
 pub fn diff(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>], now: Timestamp) -> Diff {
-    let Some([old, new]) = &crate::as_run::sides(old, new) else { return Diff::new(Vec::new(), false) };
+    let Some([before, after]) = as_run::sides(old, new) else { return Diff::new(Vec::new(), false) };
+    let mut diff = compare(&before, &after, now);
+    diff.changes.iter_mut().for_each(|change| as_run::mend_example(change, [old, new], now));
+    diff
+}
+
+fn compare(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>], now: Timestamp) -> Diff {
     // What has changed comes first, so that no other policy has a say in the order of a sentence or in its labels.
     let is_kept = |policy: &&Arc<CompiledPolicy>| {
         [old, new].iter().all(|side| side.iter().any(|other| other.source == policy.source))

@@ -47,11 +47,13 @@ pub fn write(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
 /// What `decision.rego` needs to know of the catalog.
 fn actions(listing: &Listing) -> String {
     let entry = |listed: &Listed| {
-        let only = listed.only.iter().flat_map(|names| {
-            let names = syntax::set(names.iter().map(|name| syntax::string(name)).collect());
+        let only = (!listed.takes_others).then(|| {
+            let names = syntax::set(listed.parameters.iter().map(|name| syntax::string(name)).collect());
             [("only", names), ("refusal", syntax::string(&listed.refusal()))]
         });
-        syntax::object([("risk_level", syntax::string(listed.risk_level.name()))].into_iter().chain(only))
+        syntax::object(
+            [("risk_level", syntax::string(listed.risk_level.name()))].into_iter().chain(only.into_iter().flatten()),
+        )
     };
     format!("actions := {}\n", syntax::object(listing.actions.iter().map(|(id, listed)| (id.as_str(), entry(listed)))))
 }

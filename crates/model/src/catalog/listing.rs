@@ -19,31 +19,30 @@ pub struct Listing {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listed {
     pub risk_level: Risk,
-    /// Its parameters, if it takes no others.
-    pub only: Option<BTreeSet<String>>,
+    pub parameters: BTreeSet<String>,
+    pub takes_others: bool,
 }
 
 impl From<&Action> for Listed {
-    fn from(Action { parameters, risk_level, .. }: &Action) -> Self {
-        let only = (!parameters.takes_others).then(|| parameters.properties.keys().cloned().collect());
-        Self { risk_level: *risk_level, only }
+    fn from(Action { parameters: schema, risk_level, .. }: &Action) -> Self {
+        let parameters = schema.properties.keys().cloned().collect();
+        Self { risk_level: *risk_level, parameters, takes_others: schema.takes_others }
     }
 }
 
 impl Listed {
     /// The message for a request with any other parameter.
     pub fn refusal(&self) -> String {
-        match Vec::from_iter(self.only.iter().flatten())[..] {
+        match Vec::from_iter(&self.parameters)[..] {
             [] => "This action takes no parameters".into(),
             ref names => format!("This action takes only {}", sentence::series(names, "and")),
         }
     }
 
     fn takes(&self, params: Option<&Value>) -> bool {
-        self.only.as_ref().zip(params).is_none_or(|(only, params)| {
-            let given = params.as_object();
-            given.is_some_and(|given| given.iter().all(|(name, value)| value.is_null() || only.contains(name)))
-        })
+        let is_listed = |(name, value): (&String, &Value)| value.is_null() || self.parameters.contains(name);
+        let are_listed = |params: &Value| params.as_object().is_some_and(|given| given.iter().all(is_listed));
+        self.takes_others || params.is_none_or(are_listed)
     }
 }
 
