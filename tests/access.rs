@@ -62,7 +62,7 @@ fn functions() -> Vec<Call> {
         call(&[Reviewer], RequestChanges { id, reason: text() }),
         call(&[Admin], PublishChange { id }),
         call(PEOPLE, ListFields {}),
-        call(&[Author], SaveFields { fields: Vec::new() }),
+        call(&[Author], SaveFields { fields: Vec::new(), seen: Vec::new() }),
         call(&[Author], RemoveField { path: text() }),
         call(PEOPLE, FindUsages { used: Used::List(text()) }),
         call(PEOPLE, ListDeclared {}),

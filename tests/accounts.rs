@@ -31,7 +31,7 @@ async fn a_role_counts_from_the_next_request(app: TestApp) {
     let (browser, id) = (app.signed_in("author").await, app.id_of("author").await);
     app.admin.ok(SetRoles { id, roles: [Role::Admin].into() }).await;
     browser.ok(ListAccounts {}).await;
-    refused!(browser.call(SaveFields { fields: Vec::new() }).await, Forbidden, "author");
+    refused!(browser.call(SaveFields { fields: Vec::new(), seen: Vec::new() }).await, Forbidden, "author");
     refused!(app.admin.call(SetRoles { id, roles: [Role::Agent].into() }).await, Invalid, "agent");
 }
 

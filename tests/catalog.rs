@@ -10,16 +10,17 @@ use crate::support::{TestApp, limit, limit_with};
 
 on_both_databases![
     fields_are_saved_together_or_not_at_all,
+    one_author_never_replaces_anothers_field_unseen,
     a_catalog_edit_changes_no_decision,
     uses_are_found_in_live_documents_and_drafts,
     the_saved_advisories_are_the_ones_that_review_uses,
     overrides_between_live_policies_are_listed,
 ];
 
-fn save(fields: &[(&str, FieldType)]) -> SaveFields {
+async fn save(app: &TestApp, fields: &[(&str, FieldType)]) -> SaveFields {
     let entry =
         |&(path, kind): &(&str, _)| CatalogField { field: Field::new(path, kind), group: Some(" User ".into()) };
-    SaveFields { fields: fields.iter().map(entry).collect() }
+    SaveFields { fields: fields.iter().map(entry).collect(), seen: app.author.ok(ListFields {}).await }
 }
 
 fn paths(catalog: &[CatalogField]) -> Vec<&str> {
@@ -28,22 +29,33 @@ fn paths(catalog: &[CatalogField]) -> Vec<&str> {
 
 async fn fields_are_saved_together_or_not_at_all(app: TestApp) {
     use FieldType::{Integer, Number, Text};
-    app.author.ok(save(&[("user.age", Number), ("user.name", Text)])).await;
-    let catalog = app.author.ok(save(&[("user.age", Integer)])).await;
+    app.author.ok(save(&app, &[("user.age", Number), ("user.name", Text)]).await).await;
+    let catalog = app.author.ok(save(&app, &[("user.age", Integer)]).await).await;
     assert_eq!(paths(&catalog), [ACTION_NAME, "user.age", "user.name"]);
     assert_eq!((catalog[1].field.kind, catalog[1].group.as_deref()), (Integer, Some("User")));
 
-    refused!(app.author.call(save(&[("fine", Text), ("user.age.years", Integer)])).await, Invalid, "runs through");
-    refused!(app.author.call(save(&[(ACTION_NAME, Number)])).await, Invalid, ACTION_NAME);
+    refused!(
+        app.author.call(save(&app, &[("fine", Text), ("user.age.years", Integer)]).await).await,
+        Invalid,
+        "runs through"
+    );
+    refused!(app.author.call(save(&app, &[(ACTION_NAME, Number)]).await).await, Invalid, ACTION_NAME);
     refused!(app.author.call(RemoveField { path: ACTION_NAME.into() }).await, Invalid, ACTION_NAME);
     app.author.ok(RemoveField { path: "user.age".into() }).await;
     assert_eq!(paths(&app.operator.ok(ListFields {}).await), [ACTION_NAME, "user.name"]);
 }
 
+async fn one_author_never_replaces_anothers_field_unseen(app: TestApp) {
+    let (late, other) = (save(&app, &[("age", FieldType::Text)]).await, save(&app, &[("name", FieldType::Text)]).await);
+    app.author.ok(save(&app, &[("age", FieldType::Integer)]).await).await;
+    refused!(app.author.call(late).await, Conflict, "age");
+    assert_eq!(app.author.ok(other).await[1].field.kind, FieldType::Integer);
+}
+
 async fn a_catalog_edit_changes_no_decision(app: TestApp) {
-    app.author.ok(save(&[("amount", FieldType::Number)])).await;
+    app.author.ok(save(&app, &[("amount", FieldType::Number)]).await).await;
     app.publish(limit(100)).await;
-    app.author.ok(save(&[("amount", FieldType::Text)])).await;
+    app.author.ok(save(&app, &[("amount", FieldType::Text)]).await).await;
     app.assert_limit(100).await;
 }
 

@@ -171,7 +171,8 @@ test("a field that is behind the catalog is updated in one click", async ({ page
   const canvas = new Canvas(page);
   await signIn("author", await draft(api, [[isNew, "APPROVE"]]));
   const field = { path: "user.is_new", label: "Newcomer", type: "boolean", if_missing: false };
-  await api.post("author", "/fn/catalog/save", { fields: [{ field, group: "User" }] });
+  const seen = await api.post("author", "/fn/catalog/list");
+  await api.post("author", "/fn/catalog/save", { fields: [{ field, group: "User" }], seen });
   await page.reload();
   await expect(canvas.rule(1)).toContainText("Is new");
   await canvas.button(/^Data/).click();

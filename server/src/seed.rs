@@ -51,7 +51,8 @@ pub async fn fill(service: &Service) -> Result<String> {
     };
     let templates = service.list_templates(&cast.author).await?;
     let policies: Vec<_> = templates.iter().filter_map(Document::as_policy).collect();
-    let catalog = service.save_fields(&cast.author, catalog(&templates)).await?;
+    let seen = service.list_fields(&cast.author).await?;
+    let catalog = service.save_fields(&cast.author, catalog(&templates), seen).await?;
 
     let agent = service.token_caller(&token).await?;
     for &policy in policies.iter().filter(|policy| policy.key.as_str() != TO_BUILD) {

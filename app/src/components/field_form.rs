@@ -107,7 +107,8 @@ pub fn FieldDialog(
             return task.fail(format!("The catalog has this path already, as “{}”.", taken.field.label()));
         }
         let group = Some(group.read().trim().to_owned()).filter(|group| !group.is_empty());
-        task.run(api::save_fields(vec![CatalogField { field, group }]), move |catalog| on_saved.run(catalog));
+        let call = api::save_fields(vec![CatalogField { field, group }], catalog.clone());
+        task.run(call, move |catalog| on_saved.run(catalog));
     };
     let (title, action) = if editing { ("Edit the field", "Save field") } else { ("Add a field", "Add field") };
     let copies = "Policies keep their own copy, so no decision changes until a policy takes this up and is published.";

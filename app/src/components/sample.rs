@@ -88,7 +88,7 @@ fn Confirm(
             });
         match fields.collect::<Result<Vec<_>, String>>() {
             Ok(fields) if fields.is_empty() => on_close.run(()),
-            Ok(fields) => task.run(api::save_fields(fields), move |catalog| on_saved.run(catalog)),
+            Ok(fields) => task.run(api::save_fields(fields, catalog.clone()), move |catalog| on_saved.run(catalog)),
             Err(cause) => task.fail(cause),
         }
     };

@@ -89,8 +89,9 @@ server_functions! {
 // What all documents share.
 server_functions! {
     "catalog/list" fn list_fields() -> Vec<CatalogField>;
-    /// Author. Adds each field, or replaces the one with its path, and answers with the whole catalog.
-    "catalog/save" fn save_fields(fields: Vec<CatalogField>) -> Vec<CatalogField>;
+    /// Author. Adds each field, or replaces the one with its path, and answers with the whole catalog. A
+    /// conflict if one that would be replaced is not as the caller has `seen` it.
+    "catalog/save" fn save_fields(fields: Vec<CatalogField>, seen: Vec<CatalogField>) -> Vec<CatalogField>;
     /// Author. Documents keep their copies. Answers with the whole catalog.
     "catalog/remove" fn remove_field(path: String) -> Vec<CatalogField>;
     /// The fields and lists that any live document or open change declares.

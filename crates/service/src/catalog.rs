@@ -55,11 +55,17 @@ impl Service {
         Ok(action.map(|entry| entry.field.suggestions).unwrap_or_default())
     }
 
-    pub async fn save_fields(&self, caller: &Caller, fields: Vec<CatalogField>) -> Result<Catalog> {
+    pub async fn save_fields(&self, caller: &Caller, fields: Catalog, seen: Catalog) -> Result<Catalog> {
         let paths: Vec<_> = fields.iter().map(|entry| entry.field.path.as_str()).collect();
         let detail = paths.join(", ");
         let save = |catalog: &mut Catalog| {
+            let mut unseen = self.with_actions(catalog.clone());
+            unseen.retain(|entry| !seen.contains(entry));
             for CatalogField { field, group } in fields {
+                ensure(unseen.iter().all(|entry| entry.field.path != field.path), || {
+                    let path = &field.path;
+                    ApiError::conflict(format!("Somebody has just changed {path}. Reload the page, and edit it again."))
+                })?;
                 let group = group.filter(|group| !group.trim().is_empty());
                 let group = group.map(|group| typed(&group, "group", NAME_CHARS).map(String::from)).transpose()?;
                 match catalog.iter_mut().find(|entry| entry.field.path == field.path) {
