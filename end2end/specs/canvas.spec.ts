@@ -104,7 +104,7 @@ test("each kind of value has its editor", async ({ page, api, signIn }) => {
   await done();
 
   await canvas.button("Outcome of rule 1").click();
-  await editor.getByLabel("Delegate").check();
+  await editor.getByRole("radio", { name: "Delegate" }).check();
   await canvas.button(/Add an output/).click();
   await editor.getByLabel("Output name").fill("hours");
   await editor.getByLabel("Output value").fill("4");

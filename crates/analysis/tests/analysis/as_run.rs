@@ -15,7 +15,9 @@ type Policy = Arc<CompiledPolicy>;
 
 fn catalog(changes: Value) -> Policy {
     let mut pay = json!({"id": "pay", "risk_level": "high", "parameters": schema(json!({}), false)});
-    pay.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    pay.as_object_mut()
+        .expect("the document is valid")
+        .extend(changes.as_object().expect("the document is valid").clone());
     testing::catalog(json!({"actions": [pay, {"id": "read", "risk_level": "low"}]}))
 }
 
@@ -31,7 +33,9 @@ fn by_risk(more: Value) -> Policy {
         "rules": [rule("safe", test(RISK, "is", "low"), "APPROVE")],
         "otherwise": {"outcome": "PROMPT_USER"},
     });
-    body.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    body.as_object_mut()
+        .expect("the document is valid")
+        .extend(more.as_object().expect("the document is valid").clone());
     testing::policy(body)
 }
 
@@ -96,7 +100,7 @@ fn the_diff_of_two_catalogs_has_real_examples_and_misses_no_pair_of_outcomes() {
             for (risk, role) in [("low", "clerk"), ("low", "guest"), ("high", "clerk"), ("?", "clerk")] {
                 let request =
                     json!({"action": {"name": name, "params": params, "risk_level": risk}, "user": {"role": role}});
-                requests.push(request.as_object().unwrap().clone());
+                requests.push(request.as_object().expect("the document is valid").clone());
             }
         }
     }
