@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 use api::*;
 use futures::future::join_all;
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 use wire::Decided;
 
-use crate::support::{TestApp, eventually, limit, limit_with};
+use crate::support::{Reply, TestApp, eventually, limit, limit_with};
 
 on_both_databases![
     every_decision_is_logged_with_its_request,
     what_was_answered_survives_a_kill_under_load,
     nothing_is_answered_that_cannot_be_logged,
     the_caller_cannot_set_the_clock,
+    the_data_api_decides_logs_and_fails_as_opa_does,
 ];
 
 async fn every_decision_is_logged_with_its_request(app: TestApp) {
@@ -68,4 +69,20 @@ async fn the_caller_cannot_set_the_clock(app: TestApp) {
     let decided: Decided = app.agent.post("/decide", json!({"amount": 1, "now": "2019-06-01T00:00:00Z"})).await.parse();
     assert_eq!(decided.answer.decision.policy_id, None);
     assert!(app.operator.ok(GetDecision { id: decided.decision_id }).await.now >= before);
+}
+
+async fn the_data_api_decides_logs_and_fails_as_opa_does(app: TestApp) {
+    const PATH: &str = "/v1/data/policy_canvas/decision";
+    app.publish(limit(100)).await;
+    let answer = app.agent.post(PATH, json!({"input": {"amount": 7}})).await.expect(200);
+    assert_eq!(answer["result"]["decision"], "APPROVE");
+    let id = serde_json::from_value(answer["decision_id"].clone()).unwrap();
+    assert_eq!(app.operator.ok(GetDecision { id }).await.request["amount"], 7);
+
+    assert_eq!(app.agent.post(PATH, "{}").await.expect(200)["result"]["fallback_reason"], "unreadable_input");
+    let refusal = |reply: Reply| (reply.status, reply.parse::<Value>()["code"].clone());
+    for body in ["{", r#"{"input": [1]}"#, r#"{"input": {"amount": 999, "amount": 1}}"#] {
+        assert_eq!(refusal(app.agent.post(PATH, body).await), (400, "invalid_parameter".into()), "{body}");
+    }
+    assert_eq!(refusal(app.author.post(PATH, "{}").await), (403, "unauthorized".into()));
 }

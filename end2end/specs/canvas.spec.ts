@@ -192,7 +192,7 @@ test("a policy is built and sent by keyboard alone", async ({ page, api, signIn 
     await expect(target.first()).toBeFocused();
   };
   const carry = async (block: string, place: string) => {
-    await tabTo("Search blocks", "Shift+Tab");
+    await keys.press("/");
     await keys.press("Control+a");
     await keys.type(block);
     await tabTo(block);

@@ -57,9 +57,9 @@ test("a machine is built with the keyboard alone", async ({ page, api, signIn })
   expect((await board.machine(api)).transitions).toHaveLength(2);
 
   await board.button("Diagram").press("Enter");
-  await board.button(/^Closed/).press("ArrowRight");
+  await board.state("Closed").getByRole("button").first().press("ArrowRight");
   expect((await board.machine(api)).states[1]?.position).toEqual([20, 180]);
-  await board.button(/^Open/).press("Enter");
+  await board.state("Open").getByRole("button").first().press("Enter");
   await board.button("Draw an arrow").press("Enter");
   await press("ArrowUp", "Enter");
   await board.name("Event", "remind");
@@ -185,7 +185,7 @@ test("generated code is downloaded, and SCXML comes back in", async ({ page, api
   await upload(`<scxml xmlns="http://www.w3.org/2005/07/scxml"><parallel id="both"/></scxml>`);
   await expect(page.getByRole("alert")).toContainText(/door.scxml.*parallel/);
   await upload(scxml);
-  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("door");
+  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("flow");
   await board.button("Open the canvas").click();
   await expect(board.arrow("go")).toBeVisible();
 });

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::{Block, Drag, Shelf};
+use crate::browser;
 use crate::components::Icon;
 
 /// A shelf shows this many blocks until it is opened or searched.
@@ -15,6 +16,16 @@ pub fn Palette(
     children: Children,
 ) -> impl IntoView {
     let search = RwSignal::new(String::new());
+    // Tabbing back here would pass every block.
+    browser::listen("keydown", move |event: web_sys::KeyboardEvent| {
+        if event.key() == "/"
+            && !browser::is_typing(&event)
+            && browser::closest(&event, "dialog, #rule-table").is_none()
+        {
+            event.prevent_default();
+            _ = browser::find(".palette input").map(|input| input.focus());
+        }
+    });
     let pinned = move || {
         shelves.get().into_iter().filter(|shelf| shelf.pinned).map(|shelf| shelf_view(shelf, false)).collect_view()
     };
@@ -31,7 +42,14 @@ pub fn Palette(
         <aside class="palette" aria-label="Blocks">
             <label class="input">
                 <Icon name="search" />
-                <input type="search" placeholder="Search blocks" aria-label="Search blocks" bind:value=search />
+                <input
+                    type="search"
+                    placeholder="Search blocks"
+                    aria-label="Search blocks"
+                    aria-keyshortcuts="/"
+                    bind:value=search
+                />
+                <kbd aria-hidden="true">"/"</kbd>
             </label>
             <div class="shelves">{found}</div>
             <div class="pinned">{pinned}</div>

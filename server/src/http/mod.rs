@@ -2,6 +2,7 @@
 
 mod agents;
 mod assets;
+mod data_api;
 mod functions;
 mod guard;
 mod problem;
@@ -58,6 +59,7 @@ fn router(service: Service, mode: Mode) -> Router {
     let router = Router::new()
         .merge(rest::routes())
         .merge(agents::routes())
+        .merge(data_api::routes())
         .route("/fn/{*name}", post(functions::call))
         .route_layer(from_fn_with_state(service.clone(), guard::identify))
         .route_layer(sessions)

@@ -8,8 +8,8 @@ use wire::ApiError;
 pub type Result<T> = std::result::Result<T, Problem>;
 
 pub struct Problem {
-    status: StatusCode,
-    error: ApiError,
+    pub status: StatusCode,
+    pub error: ApiError,
 }
 
 impl Problem {

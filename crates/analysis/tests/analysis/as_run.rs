@@ -15,9 +15,7 @@ type Policy = Arc<CompiledPolicy>;
 
 fn catalog(changes: Value) -> Policy {
     let mut pay = json!({"id": "pay", "risk_level": "high", "parameters": schema(json!({}), false)});
-    pay.as_object_mut()
-        .expect("the document is valid")
-        .extend(changes.as_object().expect("the document is valid").clone());
+    pay.as_object_mut().expect("an object").extend(changes.as_object().expect("an object").clone());
     testing::catalog(json!({"actions": [pay, {"id": "read", "risk_level": "low"}]}))
 }
 
@@ -33,9 +31,7 @@ fn by_risk(more: Value) -> Policy {
         "rules": [rule("safe", test(RISK, "is", "low"), "APPROVE")],
         "otherwise": {"outcome": "PROMPT_USER"},
     });
-    body.as_object_mut()
-        .expect("the document is valid")
-        .extend(more.as_object().expect("the document is valid").clone());
+    body.as_object_mut().expect("an object").extend(more.as_object().expect("an object").clone());
     testing::policy(body)
 }
 
@@ -100,7 +96,7 @@ fn the_diff_of_two_catalogs_has_real_examples_and_misses_no_pair_of_outcomes() {
             for (risk, role) in [("low", "clerk"), ("low", "guest"), ("high", "clerk"), ("?", "clerk")] {
                 let request =
                     json!({"action": {"name": name, "params": params, "risk_level": risk}, "user": {"role": role}});
-                requests.push(request.as_object().expect("the document is valid").clone());
+                requests.push(request.as_object().expect("an object").clone());
             }
         }
     }
