@@ -26,7 +26,7 @@ test("the editor", async ({ page, api, signIn }) => {
   await expect(canvas.result).toContainText("Would be approved");
   await page.mouse.move(...(await point(canvas.button("Is new"))));
   await page.mouse.down();
-  await page.mouse.move(...(await point(canvas.rule(3).locator(".slot"), [0.9, 0.3])), { steps: 4 });
+  await page.mouse.move(...(await point(canvas.rule(1).locator(".slot"), [0.45, 0.3])), { steps: 4 });
   await shoot(page, "editor");
   await page.keyboard.press("Escape");
   await page.mouse.up();

@@ -186,6 +186,7 @@ test("generated code is downloaded, and SCXML comes back in", async ({ page, api
   await expect(page.getByRole("alert")).toContainText(/door.scxml.*parallel/);
   await upload(scxml);
   await expect(page.getByLabel("Name", { exact: true })).toHaveValue("flow");
+  await page.getByLabel("Key", { exact: true }).fill("door");
   await board.button("Open the canvas").click();
   await expect(board.arrow("go")).toBeVisible();
 });

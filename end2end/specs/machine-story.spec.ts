@@ -135,7 +135,8 @@ test("a refund machine is drawn, broken, mended, published and approved from the
 });
 
 test("a review shows what changed on the diagram, and who stays behind", async ({ page, api, signIn }) => {
-  const [board, live] = [new Board(page), (await api.live("support/refund")) as unknown as Machine];
+  const board = new Board(page);
+  const live = (await api.live("support/refund")) as unknown as Machine;
   const propose = async (machine: object, summary: string) =>
     (await api.post<{ id: number }>("author", "/api/v1/changes", { document: machine, summary })).id;
   const states = live.states.map((state) => ({ ...state, position: state.position?.map((at) => at + 40) }));

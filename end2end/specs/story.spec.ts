@@ -76,6 +76,7 @@ test("a rule is dragged together, reviewed, published, changed and rolled back",
   await approveAndPublish(second);
   expect(await decisions(600, 500)).toEqual(["APPROVE", "REJECT"]);
 
+  await page.getByRole("link", { name: "VIP on first deposit" }).click();
   await canvas.button("Undo the latest publish").click();
   await page.getByLabel("Reason").fill("The campaign promised 500.");
   await canvas.button("Undo now").click();

@@ -151,7 +151,7 @@ impl Card {
                 on:click=move |_| draft.toggle(popup.clone())
             >
                 <Icon name="plus" />
-                <span>{if blank { prompt } else { "Drop to add a condition" }}</span>
+                <span>{if blank { prompt } else { "Drop here" }}</span>
             </button>
         }
         .into_any()

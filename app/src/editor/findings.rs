@@ -51,6 +51,8 @@ pub fn problem(problem: &Problem, place: Option<AnyView>) -> AnyView {
 pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
     let (draft, checks) = (expect_context::<Draft>(), expect_context::<Checks>());
     let (class, icon) = severity_look(finding.severity);
+    // On a card, a note is cut to one line.
+    let whole = (finding.severity == Severity::Note).then(|| finding.message.clone());
     // Beside a form there is no room for it.
     let way = finding.events().filter(|events| place.is_some() && !events.is_empty());
     let way = way.map(|events| machine::counterexample(events, finding.code == Code::BrokenGuarantee));
@@ -79,7 +81,7 @@ pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
             <Icon name=icon />
             <div>
                 {place}
-                <p><b>{finding.title}</b>" "{finding.message}</p>
+                <p title=whole><b>{finding.title}</b>" "{finding.message}</p>
                 <div class="row wrap fixes">{fixes}{example}</div>
             </div>
         </div>

@@ -50,8 +50,8 @@ pub fn otherwise(redline: &Redline) -> AnyView {
 pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
     let (redline, rule) = (subject.redline(), change.rule.as_ref().whole());
     let name = match rule.map(|rule| &rule.name).mark() {
-        Mark::Same => Pair::same(rule.after.map_or("", |rule| rule.name()).to_owned()),
-        _ => rule.map(|rule| rule.name().to_owned()),
+        Mark::Same => Pair::same(rule.after.map_or("", |rule| title(rule)).to_owned()),
+        _ => rule.map(|rule| title(rule).to_owned()),
     };
     let moved = change.number.before.filter(|_| change.moved).map(|old| {
         let icon = if Some(old) > change.number.after { "up" } else { "lower" };
@@ -108,7 +108,7 @@ pub fn folded(redline: &Redline, run: &[RuleChange], unfold: Callback<()>) -> An
             let when = sentence::condition(&rule.when, redline.vocabulary().after.unwrap_or_default());
             view! {
                 <span class="num">{number(only)}</span>
-                <b class="clip">{rule.name().to_owned()}</b>
+                <b class="clip">{title(rule).to_owned()}</b>
                 <span class="muted clip grow">"When "{when}</span>
                 <span class="row then">
                     <span>"then"</span>{rule.then.outcome.map(|outcome| view! { <OutcomeBadge outcome /> })}
@@ -128,4 +128,8 @@ pub fn folded(redline: &Redline, run: &[RuleChange], unfold: Callback<()>) -> An
         }
     };
     view! { <button type="button" class="card folded row" on:click=move |_| unfold.run(())>{face}</button> }.into_any()
+}
+
+fn title(rule: &model::Rule) -> &str {
+    rule.title().unwrap_or("Unnamed rule")
 }

@@ -90,10 +90,12 @@ fn row(change: &Change, before: Option<&Policy>, after: Option<&Policy>) -> AnyV
 pub fn decided_by(decision: &Decision, known: Option<&Policy>) -> String {
     let known = known.filter(|policy| Some(&policy.key) == decision.policy_id.as_ref());
     let cause = match (decision.fallback_reason, decision.rule_id.as_deref()) {
-        (None, id) => {
-            let rule = known.zip(id).and_then(|(policy, id)| Some(policy.rules[policy.rule_index(id)?].name()));
-            format!("rule “{}”", rule.or(id).unwrap_or_default())
-        }
+        (None, id) => match known.zip(id).and_then(|(policy, id)| Some((policy, policy.rule_index(id)?))) {
+            Some((policy, index)) => {
+                policy.rules[index].title().map_or(format!("rule {}", index + 1), |title| format!("rule “{title}”"))
+            }
+            None => format!("rule “{}”", id.unwrap_or_default()),
+        },
         (Some(Reason::NoRuleMatched), _) => "no rule matches".into(),
         (Some(Reason::NoPolicy), _) => "no policy applies".into(),
         (Some(Reason::UnknownAction), _) => "the action is not listed".into(),

@@ -39,7 +39,8 @@ fn explain(focus: &Focus, cube: &Cube) -> Result<Finding, Unsettled> {
         if takers.len() == 1 { "takes" } else { "take" },
         focus.sentence(&example, taker),
     );
-    let first = &study.ruling.policy.rules[takers[0]];
+    // Far enough to win the example, and not above a blocking rule that takes only some odd requests.
+    let first = &study.ruling.policy.rules[taker];
     let edit = Edit::MoveRules { ids: vec![rule.source.id.clone()], before: Some(first.source.id.clone()) };
     let fixes =
         vec![Fix { label: format!("Move above rule {}", first.number), edit, safe: false }, study.removal(index)];

@@ -12,10 +12,22 @@ pub fn fresh_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
     std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !taken(name)).unwrap_or_default()
 }
 
+impl Rule {
+    /// The N of an id `rule-N`, which the canvas made up.
+    fn serial(&self) -> Option<u32> {
+        self.id.strip_prefix("rule-")?.parse().ok()
+    }
+
+    /// Its name, or an id that somebody chose. A made-up id would be taken for its place in the order.
+    pub fn title(&self) -> Option<&str> {
+        self.name.as_deref().or_else(|| self.serial().is_none().then_some(&self.id))
+    }
+}
+
 impl Policy {
     /// Ids for new rules: `rule-N`, counting on from the highest in use.
     pub fn fresh_rule_ids(&self) -> impl Iterator<Item = String> + use<> {
-        let numbers = self.rules.iter().filter_map(|rule| rule.id.strip_prefix("rule-")?.parse::<u32>().ok());
+        let numbers = self.rules.iter().filter_map(|rule| rule.serial());
         (u64::from(numbers.max().unwrap_or(0)) + 1..).map(|number| format!("rule-{number}"))
     }
 
