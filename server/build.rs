@@ -1,6 +1,6 @@
 //! Builds the pages for the browser and gathers everything that the binary serves.
 //!
-//! Writes `$OUT_DIR/assets.rs`: a list of `(name, bytes, gzipped bytes)` and a fingerprint of them all.
+//! Writes `$OUT_DIR/assets.rs`: an `Asset` for each file, and a fingerprint of them all.
 
 use std::fmt::Write as _;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -89,23 +89,34 @@ fn build_wasm(root: &Path, out: &Path, assets: &Path, release: bool) -> Result<(
 }
 
 fn write_index(out: &Path, assets: &Path, release: bool) -> Result<()> {
-    let level = if release { Compression::best() } else { Compression::none() };
     let mut fingerprint = DefaultHasher::new();
     let mut rows = String::new();
     for file in files_in(assets)? {
         let (name, bytes) = (name_of(&file)?, fs::read(&file)?);
         bytes.hash(&mut fingerprint);
-        let packed = out.join(format!("{name}.gz"));
-        let mut encoder = GzEncoder::new(fs::File::create(&packed)?, level);
-        encoder.write_all(&bytes)?;
-        encoder.finish()?;
-        writeln!(rows, "({name:?}, include_bytes!({file:?}), include_bytes!({packed:?})),")?;
+        let mut packed = String::new();
+        // Packing a debug build's wasm would only slow down every edit.
+        if release || !name.ends_with(".wasm") {
+            for (encoding, bytes) in pack(&bytes, release)? {
+                let copy = out.join(format!("{name}.{encoding}"));
+                fs::write(&copy, bytes)?;
+                write!(packed, "({encoding:?}, include_bytes!({copy:?})),")?;
+            }
+        }
+        writeln!(rows, "Asset {{ name: {name:?}, plain: include_bytes!({file:?}), packed: &[{packed}] }},")?;
     }
     let fingerprint = fingerprint.finish();
-    let index = format!(
-        "const FINGERPRINT: &str = \"{fingerprint:016x}\";\nstatic FILES: &[(&str, &[u8], &[u8])] = &[\n{rows}];\n"
-    );
+    let index = format!("const FINGERPRINT: &str = \"{fingerprint:016x}\";\nstatic ASSETS: &[Asset] = &[\n{rows}];\n");
     Ok(fs::write(out.join("assets.rs"), index)?)
+}
+
+/// Each content encoding with its bytes, the smallest first.
+fn pack(bytes: &[u8], release: bool) -> Result<[(&'static str, Vec<u8>); 2]> {
+    let mut brotli = brotli::CompressorWriter::new(Vec::new(), 1 << 16, if release { 11 } else { 1 }, 22);
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
+    brotli.write_all(bytes)?;
+    gzip.write_all(bytes)?;
+    Ok([("br", brotli.into_inner()), ("gzip", gzip.finish()?)])
 }
 
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -53,3 +53,18 @@ test("a page that cannot load says why, and offers a way on", async ({ page, con
   await page.goto("/admin");
   await expect(page.getByRole("alert")).toContainText("admin role");
 });
+
+test("assets are compressed as the browser asks, and cached for good", async ({ page, request }) => {
+  await page.goto("/");
+  const sheet = (await page.locator("link[rel=stylesheet]").getAttribute("href")) ?? "";
+  for (const [asked, given] of [
+    ["gzip, br", "br"],
+    ["gzip, br;q=0", "gzip"],
+    ["identity", undefined],
+  ] as const) {
+    const answer = await request.get(sheet, { headers: { "Accept-Encoding": asked } });
+    expect(answer.headers()["content-encoding"]).toBe(given);
+    expect(answer.headers()["cache-control"]).toContain("immutable");
+    expect(await answer.text()).toContain("--accent");
+  }
+});

@@ -8,6 +8,13 @@ use wire::ApiError;
 use super::guard::text;
 use super::problem::{Result, no_route};
 
+struct Asset {
+    name: &'static str,
+    plain: &'static [u8],
+    /// Its content encodings, the smallest first.
+    packed: &'static [(&'static str, &'static [u8])],
+}
+
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 /// Below these, an unknown address is a mistake and not a page.
@@ -19,31 +26,32 @@ pub async fn page(method: Method, uri: Uri) -> Result<impl IntoResponse> {
     if ![Method::GET, Method::HEAD].contains(&method) || NOT_PAGES.contains(&first) {
         return Err(no_route());
     }
-    let (_, index, _) = find("index.html").ok_or_else(|| ApiError::not_found("page in this build"))?;
-    let html = String::from_utf8_lossy(index).replace("{assets}", &format!("/assets/{FINGERPRINT}"));
+    let index = find("index.html").ok_or_else(|| ApiError::not_found("page in this build"))?;
+    let html = String::from_utf8_lossy(index.plain).replace("{assets}", &format!("/assets/{FINGERPRINT}"));
     Ok(([(header::CACHE_CONTROL, "no-cache")], Html(html)))
 }
 
 /// An address holds the fingerprint of the build, so what it names never changes.
 pub async fn file(Path((fingerprint, name)): Path<(String, String)>, headers: HeaderMap) -> Result<impl IntoResponse> {
-    let (_, plain, gzipped) = find(&name).filter(|_| fingerprint == FINGERPRINT).ok_or_else(no_route)?;
-    let gzip = text(&headers, header::ACCEPT_ENCODING).is_some_and(accepts_gzip);
+    let asset = find(&name).filter(|_| fingerprint == FINGERPRINT).ok_or_else(no_route)?;
+    let accepted = text(&headers, header::ACCEPT_ENCODING).unwrap_or_default();
+    let (encoding, bytes) = asset.packed.iter().copied().find(|(encoding, _)| accepts(accepted, encoding)).unzip();
     let headers = [
         (header::CONTENT_TYPE, content_type(&name)),
         (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
         (header::VARY, "accept-encoding"),
     ];
-    Ok((headers, gzip.then_some([(header::CONTENT_ENCODING, "gzip")]), if gzip { gzipped } else { plain }))
+    Ok((headers, encoding.map(|encoding| [(header::CONTENT_ENCODING, encoding)]), bytes.unwrap_or(asset.plain)))
 }
 
-fn find(name: &str) -> Option<(&'static str, &'static [u8], &'static [u8])> {
-    FILES.iter().copied().find(|(known, ..)| *known == name)
+fn find(name: &str) -> Option<&'static Asset> {
+    ASSETS.iter().find(|asset| asset.name == name)
 }
 
-fn accepts_gzip(encodings: &str) -> bool {
+fn accepts(encodings: &str, wanted: &str) -> bool {
     encodings.split(',').any(|encoding| {
         let (name, weight) = encoding.split_once(';').unwrap_or((encoding, ""));
-        name.trim() == "gzip" && weight.trim().strip_prefix("q=").and_then(|weight| weight.parse().ok()) != Some(0.0)
+        name.trim() == wanted && weight.trim().strip_prefix("q=").and_then(|weight| weight.parse().ok()) != Some(0.0)
     })
 }
 
