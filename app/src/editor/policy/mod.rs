@@ -74,9 +74,10 @@ pub fn PolicyEditor() -> impl IntoView {
         _ => ().into_any(),
     };
     let trial = Trial::new(draft, expect_context());
+    let alone = RwSignal::new(false);
     let main = move |view| match view {
         View::Cards => view! { <Cards /> }.into_any(),
-        View::Table => view! { <Table on_card /> }.into_any(),
+        View::Table => view! { <Table on_card alone /> }.into_any(),
         View::Rego => view! { <RegoView /> }.into_any(),
         View::Batch => view! { <BatchView trial /> }.into_any(),
     };
@@ -99,7 +100,11 @@ pub fn PolicyEditor() -> impl IntoView {
             </DraftMenu>
         </Header>
         <Banners />
-        <div class="work editor">
+        <div
+            class="work editor"
+            class:alone=move || alone.get() && view.get() == View::Table
+            class:batching=move || view.get() == View::Batch
+        >
             <Palette shelves=shelves><AddFields /></Palette>
             <section class="scrolls" aria-label="Canvas">{fresh(move || Some(view.get()), main)}</section>
             <Panel tab=tab />

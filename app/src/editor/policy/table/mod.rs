@@ -20,12 +20,11 @@ use crate::editor::Draft;
 
 const ROW_HEIGHT: f64 = 33.0;
 
-/// `on_card` is asked to show the rule with this id as a card.
+/// `on_card` is asked to show the rule with this id as a card. `alone` asks for the editor's full width.
 #[component]
-pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
+pub fn Table(#[prop(into)] on_card: Callback<(String,)>, alone: RwSignal<bool>) -> impl IntoView {
     let (draft, list) = (expect_context::<Draft>(), expect_context::<RuleList>());
     let sheet = Sheet::new(draft, list);
-    let alone = RwSignal::new(false);
     let has_focus = || document().active_element().is_some_and(|active| active.matches(GRID).unwrap_or(false));
     for name in ["copy", "cut", "paste"] {
         browser::listen(name, move |event: ClipboardEvent| {
@@ -64,7 +63,7 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>) -> impl IntoView {
     };
     let row = move |id: String| view! { <TableRow id sheet on_card /> }.into_any();
     view! {
-        <div class="rules wide" class:alone=alone>
+        <div class="rules wide">
             <ScopeCard />
             <Toolbar />
             <div
