@@ -11,10 +11,21 @@ const MARGIN: f64 = 300.0;
 /// A list of up to this many rows is drawn whole, so that screen readers and the browser's search find all of it.
 const SHORT: usize = 30;
 
+/// The most places that are held for rows above the window.
+const HELD: usize = 1024;
+
+/// `For` takes every row out of the page and puts it back when several are added in front of them, as they are when
+/// scrolling up. Holding the places of the rows above keeps each row's index as it is, so that none moves.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Place {
+    Held(usize),
+    Row(String),
+}
+
 #[derive(Clone, Default, PartialEq)]
 struct Drawn {
     above: f64,
-    keys: Vec<String>,
+    places: Vec<Place>,
     below: f64,
 }
 
@@ -51,7 +62,10 @@ pub fn Windowed(
         let (first, last) = if count <= SHORT { (0, count) } else { (first, last) };
         Drawn {
             above: start_of(first),
-            keys: keys.read()[first..last].to_vec(),
+            places: (0..first % HELD)
+                .map(Place::Held)
+                .chain(keys.read()[first..last].iter().cloned().map(Place::Row))
+                .collect(),
             below: start_of(count) - start_of(last),
         }
     });
@@ -92,13 +106,15 @@ pub fn Windowed(
         request_animation_frame(move || _ = row().map(|row| browser::scroll_to(&row)));
     });
 
+    let fill = move |place| match place {
+        Place::Held(_) => None,
+        Place::Row(key) => Some(view! { <div data-key=key.clone()>{row.run((key.clone(),))}</div> }),
+    };
     view! {
         <div node_ref=list class="windowed">
             <div node_ref=probe class="probe"></div>
             <div class="spacer" style:height=move || format!("{}px", drawn.read().above)></div>
-            <For each=move || drawn.get().keys key=String::clone let:key>
-                <div data-key=key.clone()>{row.run((key.clone(),))}</div>
-            </For>
+            <For each=move || drawn.get().places key=Place::clone children=fill />
             <div class="spacer" style:height=move || format!("{}px", drawn.read().below)></div>
         </div>
     }
