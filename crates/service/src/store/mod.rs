@@ -18,10 +18,13 @@ use wire::{Page, Result};
 use crate::fault;
 pub(crate) use query::{Json, Query};
 
-const MIGRATIONS: [(&str, &str); 3] = [
+const MIGRATIONS: [(&str, &str); 6] = [
     ("initial", include_str!("../../../../migrations/1_initial.sql")),
     ("instances", include_str!("../../../../migrations/2_instances.sql")),
     ("guard", include_str!("../../../../migrations/3_guard.sql")),
+    ("log", include_str!("../../../../migrations/4_log.sql")),
+    ("fleet", include_str!("../../../../migrations/5_fleet.sql")),
+    ("seals", include_str!("../../../../migrations/6_seals.sql")),
 ];
 const SQLITE_FILE: &str = "policy-canvas.db";
 const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
