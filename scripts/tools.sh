@@ -25,4 +25,20 @@ fetch_tools() {
   if [ ! end2end/node_modules/.package-lock.json -nt end2end/package-lock.json ]; then
     npm --prefix end2end ci --no-audit --no-fund
   fi
+  fetch_python
+}
+
+# Puts the environment first on PATH. It is made anew whenever the pins differ from those that it was made with.
+fetch_python() {
+  local venv="$PWD/target/python" pins
+  pins=$(cat requirements-dev.txt examples/langchain/requirements.txt)
+  export PYTHONPYCACHEPREFIX="$PWD/target/pycache"
+
+  if [ ! -f "$venv/pins" ] || [ "$(<"$venv/pins")" != "$pins" ]; then
+    need python3 "apt-get install python3-venv, for Python 3.11 or later"
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile --requirement requirements-dev.txt
+    echo "$pins" >"$venv/pins"
+  fi
+  PATH="$venv/bin:$PATH"
 }
