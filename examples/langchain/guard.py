@@ -64,7 +64,7 @@ class Guard(AgentMiddleware):
             if execution["action"]["name"] != call["name"]:
                 raise RefusedError("the token is for another tool")
             return execution["decision_id"], execution["action"]["params"]
-        except (httpx.HTTPError, KeyError, ValueError) as error:
+        except (httpx.HTTPError, KeyError, TypeError, ValueError) as error:
             log.error("No permission could be had for %s: %r", call["name"], error)
             raise RefusedError("permission could not be checked") from error
 

@@ -37,7 +37,8 @@ class ScriptedModel(BaseChatModel):
 class Shop(httpx.HTTPTransport):
     """A guarded agent, and the network between it and the real server.
 
-    `at(step, ...)` gives what happens to each of the next requests of that step before it is sent.
+    `at(step, ...)` gives what happens to each of the next requests of that step before it is sent. An event that
+    returns a response answers in the server's place, as a proxy does.
     """
 
     def __init__(self, demo):
@@ -51,8 +52,8 @@ class Shop(httpx.HTTPTransport):
     def handle_request(self, request):
         path = request.url.path
         step = "poll" if "/prompts/" in path else path.rsplit("/", 1)[1]
-        if self.events.get(step):
-            self.events[step].pop(0)(request)
+        if self.events.get(step) and (response := self.events[step].pop(0)(request)):
+            return response
         response = super().handle_request(request)
         if step == "decide":
             self.decision_id = json.loads(response.read()).get("decision_id")
@@ -136,11 +137,24 @@ def test_a_yes_during_the_long_poll_lets_it_run(shop):
     assert shop.logged["execution"]["status"] == "success"
 
 
-def test_the_wait_outlasts_empty_polls_and_dropped_connections(shop, monkeypatch):
+def test_the_wait_outlasts_empty_polls_dropped_connections_and_outages(shop, monkeypatch):
     monkeypatch.setattr(guard, "POLL_SECONDS", 1)
-    shop.at("poll", hang_up, lambda _: None, lose, shop.approve)
+    shop.at("poll", hang_up, lambda _: None, lose, lambda _: httpx.Response(503), shop.approve)
     assert shop.ask(LARGE) == "Refunded"
     assert shop.refunds == [LARGE]
+
+
+def test_a_refused_poll_is_not_repeated(shop):
+    shop.at("poll", lambda request: request.headers.update({"Authorization": "Bearer revoked"}), shop.approve)
+    assert shop.ask(LARGE) == UNCHECKED
+    assert shop.refunds == []
+
+
+@pytest.mark.parametrize("body", ["<p>Please sign in</p>", "[]", '{"decision": "APPROVE"}'])
+def test_a_200_from_something_else_does_not_run(shop, body):
+    shop.at("decide", lambda _: httpx.Response(200, text=body))
+    assert shop.ask(SMALL) == UNCHECKED
+    assert shop.refunds == []
 
 
 def test_a_declined_prompt_does_not_run(shop):
