@@ -29,7 +29,7 @@ async fn a_new_store_is_private_and_opens_only_to_the_printed_link() {
     assert_ne!(first.is_ok(), second.is_ok());
 
     let files = || fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path());
-    assert_eq!(files().count(), 3, "the database, its write-ahead log and that log's index");
+    assert_eq!(files().count(), 4, "the key, the database, its write-ahead log and that log's index");
     for path in files().chain([folder.clone()]) {
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }

@@ -10,7 +10,7 @@ fn command(arguments: &[&str]) -> Command {
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("POLICY_CANVAS_")) {
         command.env_remove(name);
     }
-    command.args(arguments).stdout(Stdio::piped());
+    command.env("POLICY_CANVAS_LOG_LEVEL", "error").args(arguments).stdout(Stdio::piped());
     command
 }
 

@@ -175,7 +175,7 @@ impl Autosave {
                 Ok(Saved::Conflict { document, saved_by, counter }) => {
                     Trouble::Conflict { theirs: document.into(), saved_by, counter }
                 }
-                Err(error @ (ApiError::Offline | ApiError::Unavailable | ApiError::SignedOut)) => {
+                Err(error @ (ApiError::Offline | ApiError::Unavailable | ApiError::Busy | ApiError::SignedOut)) => {
                     Trouble::Retrying(error)
                 }
                 Err(error) => Trouble::Refused(error),

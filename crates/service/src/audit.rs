@@ -4,6 +4,7 @@ use model::Key;
 use wire::{AuditEntry, ChangeId, Event, Page, Result};
 
 use crate::access::Write;
+use crate::seals::Chain;
 use crate::store::{Db, PAGE_ITEMS, page};
 use crate::{Caller, Service};
 
@@ -19,9 +20,13 @@ impl Write {
         event: Event,
         detail: &str,
     ) -> Result<()> {
+        // The id of an entry that somebody removed is not used again.
         let insert = sql!(
             "INSERT INTO audit (id, at, actor, event, key, change_id, detail)
-             VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM audit), $1, $2, $3, $4, $5, $6)",
+             VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM (
+                SELECT MAX(id) AS id FROM audit UNION ALL SELECT last FROM chains WHERE chain = 'audit') AS taken),
+                $1, $2, $3, $4, $5, $6)
+             RETURNING id",
             self.now,
             self.actor,
             event,
@@ -29,7 +34,8 @@ impl Write {
             change,
             detail,
         );
-        insert.run(self).await
+        let id = insert.one(self).await?;
+        self.seal(Chain::Audit, id).await
     }
 }
 

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use wire::{ApiError, DecideOptions, Decided, DecisionId, LoggedDecision, NamedInstance, Page, Result, Revision, Role};
 
 use crate::store::{Json, PAGE_ITEMS, PATIENCE, Query, Store, page};
-use crate::{Caller, Service, fault, guard};
+use crate::{Caller, Service, fault, guard, metrics};
 
 /// The most decisions that share one commit. Each size is a prepared statement, and a connection keeps 100 of those.
 const GROUP: usize = 64;
@@ -27,6 +27,7 @@ impl Service {
             _ => ApiError::malformed(error),
         })?;
         guard::check(&options)?;
+        self.ensure_fresh().await?;
         let (live, now) = (self.live(), Timestamp::now());
         let answer = |request: &Request| live.engine.answer(request, Clock::Fixed(now));
         let (answer, instance) = match options.instance.clone() {
@@ -42,7 +43,9 @@ impl Service {
             execution_token: None,
         };
         let sent = String::from_utf8(body).map_err(ApiError::malformed)?;
-        let logged = self.log.commit(Entry { decided, now, agent, request: sent }).await?;
+        let logged = self.log.commit(Entry { decided, now, agent, request: sent }).await;
+        self.health.set_log_fails(matches!(logged, Err(ApiError::Unavailable)));
+        let logged = logged.inspect(|logged| metrics::count_decision(logged.answer.decision.decision))?;
         self.follow_up(caller, live.policies(), &request, logged, &options).await
     }
 
@@ -112,9 +115,13 @@ impl Log {
         Self(sender)
     }
 
+    pub fn backlog(&self) -> usize {
+        BACKLOG - self.0.capacity()
+    }
+
     async fn commit(&self, entry: Entry) -> Result<Decided> {
         let (reply, committed) = oneshot::channel();
-        self.0.try_send((entry, reply)).map_err(|_| fault("the decision log is too far behind"))?;
+        self.0.try_send((entry, reply)).map_err(|_| metrics::shed("log"))?;
         timeout(PATIENCE, committed).await.map_err(|_| fault("the decision log does not answer"))?.map_err(fault)?
     }
 }

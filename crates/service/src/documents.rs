@@ -87,8 +87,8 @@ impl Service {
         let mut db = self.store.read().await?;
         let info = sql!(select_versions!("WHERE key = $1 AND number = $2"), key, number).first(&mut db).await?;
         let info: VersionInfo = info.ok_or_else(|| ApiError::not_found(format_args!("version {number} of {key}")))?;
-        let text = sql!("SELECT document FROM versions WHERE revision = $1", info.revision).one(&mut db).await?;
         drop(db);
+        let text = self.sealed_document(info.revision).await?;
         Ok(Version { info, document: blocking(|| parse(text)).await? })
     }
 

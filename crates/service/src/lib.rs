@@ -12,9 +12,13 @@ mod catalog;
 mod changes;
 mod decisions;
 mod documents;
+mod es256;
 mod guard;
+mod health;
 mod instances;
 mod live;
+pub mod metrics;
+mod seals;
 mod settings;
 mod templates;
 mod upkeep;
@@ -28,7 +32,10 @@ use model::sentence;
 use wire::{ApiError, Result};
 
 pub use access::{Caller, Sessions};
+pub use es256::KeyPair;
+pub use seals::{Checkpoint, Custody, KeyError, Verdict};
 pub use store::{Location, OpenError, Store};
+pub use work::STACK_BYTES;
 
 #[derive(Clone)]
 pub struct Service(Arc<Shared>);
@@ -36,6 +43,10 @@ pub struct Service(Arc<Shared>);
 /// What the clones of a [`Service`] have in common.
 pub struct Shared {
     store: Store,
+    /// The installation's, which signs the history and the bundles.
+    key: Arc<KeyPair>,
+    followed: seals::Followed,
+    health: health::Health,
     mode: Mode,
     door: access::Door,
     live: live::Current,
@@ -43,6 +54,8 @@ pub struct Shared {
     analyses: work::Lane,
     machines: instances::Versions,
     signer: guard::Signer,
+    /// Long polls take turns to read again, so that however many there are, they use one connection.
+    polling: tokio::sync::Mutex<()>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +67,11 @@ pub enum Mode {
 
 impl Service {
     /// Enough for managing accounts. To decide and publish, call [`start`](Self::start) next.
-    pub fn new(store: Store, mode: Mode) -> Result<Self> {
+    pub fn new(store: Store, key: Arc<KeyPair>, mode: Mode) -> Result<Self> {
         Ok(Self(Arc::new(Shared {
+            key,
+            followed: seals::Followed::default(),
+            health: health::Health::default(),
             mode,
             door: access::Door::new()?,
             live: live::Current::default(),
@@ -63,13 +79,16 @@ impl Service {
             analyses: work::Lane::sparing_a_core(),
             machines: instances::Versions::default(),
             signer: guard::Signer::default(),
+            polling: tokio::sync::Mutex::default(),
             store,
         })))
     }
 
     /// Compiles the live set, and from then on keeps up with the store in the background.
     pub async fn start(&self) -> Result<()> {
-        self.catch_up().await?;
+        self.confirm().await?;
+        tokio::spawn(self.store.clone().keep_watch());
+        tokio::spawn(self.clone().keep_following());
         tokio::spawn(self.clone().keep_up());
         tokio::spawn(self.clone().keep_time());
         tokio::spawn(self.clone().keep_sweeping());

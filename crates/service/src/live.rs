@@ -7,7 +7,6 @@ use analysis::Diff;
 use engine::{LiveSet, Program};
 use jiff::Timestamp;
 use model::{Catalog, CompiledMachine, CompiledPolicy, Document, Key};
-use serde::Deserialize;
 use tokio::sync::{Mutex, MutexGuard};
 use wire::{ApiError, Result, Revision};
 
@@ -108,11 +107,27 @@ impl Live {
 #[derive(Default)]
 pub struct Current {
     live: RwLock<Arc<Live>>,
-    /// Held from reading the live set until its successor is in place.
+    /// Held for the whole of a publish.
     turn: Mutex<()>,
+    /// Held while another node's versions are compiled. A publish's long analysis must not hold that up.
+    following: Mutex<()>,
 }
 
-/// The sole right to replace this node's live set.
+impl Current {
+    /// A publish and the follower can both bring a revision, and the first of them counts.
+    fn advance(&self, next: Live) {
+        let (revision, next) = (next.revision, Arc::new(next));
+        let mut live = self.live.write().unwrap_or_else(PoisonError::into_inner);
+        if live.revision < revision {
+            // Freeing a large set takes a while, so the old one outlives the lock.
+            let _old = std::mem::replace(&mut *live, next);
+            drop(live);
+            tracing::info!(revision = revision.0, "a new revision is live");
+        }
+    }
+}
+
+/// The sole right to publish on this node.
 pub struct Turn<'a> {
     current: &'a Current,
     _held: MutexGuard<'a, ()>,
@@ -120,11 +135,7 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub fn swap(&self, next: Live) {
-        let next = Arc::new(next);
-        let mut live = self.current.live.write().unwrap_or_else(PoisonError::into_inner);
-        // Freeing a large set takes a while, so the old one outlives the lock.
-        let _old = std::mem::replace(&mut *live, next);
-        drop(live);
+        self.current.advance(next);
     }
 }
 
@@ -133,30 +144,24 @@ impl Service {
         self.live.live.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// Waits for any publish on this node, then takes in the versions that the store has and this node lacks: all of
-    /// them at the start, and later one whose commit went through but was not confirmed, or was another process's.
+    /// Waits for any publish on this node, then follows the store.
     pub(crate) async fn catch_up(&self) -> Result<Turn<'_>> {
-        #[derive(Deserialize)]
-        struct Row {
-            revision: Revision,
-            key: Key,
-            document: Option<String>,
-        }
         let turn = Turn { current: &self.live, _held: self.live.turn.lock().await };
-        let live = self.live();
-        let newer = sql!(
-            "SELECT revision, key, document FROM versions
-             WHERE revision IN (SELECT MAX(revision) FROM versions WHERE revision > $1 GROUP BY key)",
-            live.revision,
-        );
-        let rows: Vec<Row> = newer.all(&mut *self.store.read().await?).await?;
+        self.follow().await.map(|()| turn)
+    }
+
+    /// Takes in the versions that the store has and this node lacks: all of them at the start, and later one whose
+    /// commit went through but was not confirmed, or was another process's.
+    pub(crate) async fn follow(&self) -> Result<()> {
+        let (_alone, live) = (self.live.following.lock().await, self.live());
+        let rows = self.versions_after(live.revision).await?;
         if let Some(revision) = rows.iter().map(|row| row.revision).max() {
             let next = blocking(move || {
                 let updates = rows.into_iter().map(|row| Ok((row.key, parse(row.document)?)));
                 live.next(revision, updates.collect::<Result<_>>()?).map_err(fault)
             });
-            turn.swap(next.await?);
+            self.live.advance(next.await?);
         }
-        Ok(turn)
+        Ok(())
     }
 }

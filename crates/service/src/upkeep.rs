@@ -1,30 +1,32 @@
-//! What the service does unasked.
+//! What the service does unasked. A failure has been logged, and the next round tries again.
 
 use std::time::Duration;
 
-use wire::{Result, Revision};
+use wire::Revision;
 
 use crate::Service;
 
+const FOLLOW_PAUSE: Duration = Duration::from_millis(200);
 const PAUSE: Duration = Duration::from_millis(500);
 
 impl Service {
-    pub(crate) async fn keep_up(self) {
-        let mut reviewed = Revision(0);
+    /// Decisions wait for this, so it does nothing else.
+    pub(crate) async fn keep_following(self) {
         while !self.store.is_closed() {
-            // A failure has been logged, and the next round tries again.
-            reviewed = self.follow_store(reviewed).await.unwrap_or(reviewed);
-            tokio::time::sleep(PAUSE).await;
+            let _ = self.confirm().await;
+            tokio::time::sleep(FOLLOW_PAUSE).await;
         }
     }
 
-    /// Answers with the revision against which the approvals have now been checked.
-    async fn follow_store(&self, reviewed: Revision) -> Result<Revision> {
-        drop(self.catch_up().await?);
-        let revision = self.live().revision;
-        if revision != reviewed {
-            self.recheck_approvals().await?;
+    pub(crate) async fn keep_up(self) {
+        let mut reviewed = Revision(0);
+        while !self.store.is_closed() {
+            let _ = self.probe_log().await;
+            let revision = self.live().revision;
+            if revision != reviewed && self.recheck_approvals().await.is_ok() {
+                reviewed = revision;
+            }
+            tokio::time::sleep(PAUSE).await;
         }
-        Ok(revision)
     }
 }

@@ -3,32 +3,48 @@
 use std::sync::Arc;
 use std::thread;
 
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, oneshot};
 use wire::Result;
 
-use crate::fault;
+use crate::{fault, metrics};
+
+/// Analysis recurses over conditions and over its own diagrams. Untouched stack costs no memory.
+pub const STACK_BYTES: usize = 16 << 20;
+/// The most jobs that wait for a lane. Any more are refused.
+const QUEUE: usize = 256;
 
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(fault)?
 }
 
-/// Runs a few pieces of costly work at a time, in the order of their arrival.
-pub struct Lane(Arc<Semaphore>);
+/// Runs a few pieces of costly work at a time, in the order of their arrival, on threads that give way to deciding.
+pub struct Lane {
+    running: Arc<Semaphore>,
+    waiting: Semaphore,
+}
 
 impl Lane {
     /// Leaves a core for deciding, but is two wide at least, so that one long job does not stop all others.
     pub fn sparing_a_core() -> Self {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        Self(Arc::new(Semaphore::new((cores - 1).max(2))))
+        Self { running: Arc::new(Semaphore::new((cores - 1).max(2))), waiting: Semaphore::new(QUEUE) }
     }
 
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        let place = self.0.clone().acquire_owned().await.map_err(fault)?;
-        // The work goes on when its caller goes away, so it is the work that holds the place.
-        blocking(move || {
+        let waiting = self.waiting.try_acquire().map_err(|_| metrics::shed("work"))?;
+        let place = self.running.clone().acquire_owned().await.map_err(fault)?;
+        drop(waiting);
+        let (reply, result) = oneshot::channel();
+        // A thread cannot take its priority back, so this is not one of a pool.
+        let spawned = thread::Builder::new().name("lane".into()).stack_size(STACK_BYTES).spawn(move || {
+            // The work goes on when its caller goes away, so it is the work that holds the place.
             let _place = place;
-            work()
-        })
-        .await
+            // Elsewhere this would hold for the whole process. If it fails, the work is only less polite.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(5);
+            let _ = reply.send(work());
+        });
+        spawned.map_err(fault)?;
+        result.await.map_err(|_| fault("a piece of work ended without a result"))?
     }
 }

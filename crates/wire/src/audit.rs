@@ -46,6 +46,8 @@ pub enum Event {
     TokenCreated,
     TokenRevoked,
     KeysRotated,
+    Sealed,
+    KeyMoved,
 }
 
 impl Event {
@@ -76,6 +78,8 @@ impl Event {
             Self::TokenCreated => "created an API token",
             Self::TokenRevoked => "revoked an API token",
             Self::KeysRotated => "rotated the signing keys",
+            Self::Sealed => "sealed the history as it stood",
+            Self::KeyMoved => "moved the signing key out of the database",
         }
     }
 }

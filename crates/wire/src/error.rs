@@ -38,6 +38,9 @@ pub enum ApiError {
     Blocked { findings: Vec<Finding> },
     #[error("The server could not finish this. Try again; if it goes on, the server's log has the cause.")]
     Unavailable,
+    /// Nothing was done, so the same call can be sent again.
+    #[error("The server is too busy. Try again in a moment.")]
+    Busy,
     /// No usable answer arrived, so the call may or may not have taken effect. Only the browser makes this.
     #[error("The server cannot be reached. Check your connection and try again.")]
     Offline,

@@ -16,7 +16,7 @@ pub enum User {
     Add {
         name: String,
         /// author, reviewer, admin, operator or agent. Repeat it for several
-        #[arg(long = "role", value_name = "ROLE", required = true)]
+        #[arg(long = "role", value_name = "ROLE", required = true, value_delimiter = ',')]
         roles: Vec<Role>,
         /// Read the password from the first line of standard input. An agent needs none
         #[arg(long)]

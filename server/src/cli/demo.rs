@@ -4,10 +4,11 @@ use std::io::{self, Write as _};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
-use service::{Location, Mode};
+use service::Mode;
 
-use super::serve::{Listen, stop_signal};
+use super::serve::Listen;
 use super::store;
+use super::system::stop_signal;
 use crate::{http, seed};
 
 #[derive(clap::Args)]
@@ -23,8 +24,8 @@ pub fn run(Args { listen }: Args) -> Result<ExitCode> {
         listen.address
     );
     let folder = tempfile::Builder::new().prefix("policy-canvas-demo-").tempdir()?;
-    store::run(Location::Folder(folder.path().into()), Mode::Demo, async |service| {
-        let (listener, url) = listen.bind().await?;
+    store::run(store::Args::folder(folder.path()), Mode::Demo, async |service| {
+        let (listener, url) = listen.bind()?;
         let stop = stop_signal()?;
         service.start().await?;
         let token = seed::fill(&service).await.context("cannot load the examples")?;
@@ -36,6 +37,7 @@ pub fn run(Args { listen }: Args) -> Result<ExitCode> {
              Ask for a decision:\n\
              curl {url}/decide -H 'Authorization: Bearer {token}' -d '{request}'"
         )?;
-        Ok(http::serve(listener, service, Mode::Demo, stop).await?)
+        http::serve(listener, service, Mode::Demo, listen.limits(), stop).await;
+        Ok(())
     })
 }

@@ -9,19 +9,23 @@ mod check;
 mod demo;
 mod diff;
 mod documents;
+mod environment;
 mod eval;
 mod export;
 mod import;
 mod input;
+mod logs;
 mod report;
+mod seals;
 mod serve;
 mod store;
+mod system;
 mod tabular;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory as _, FromArgMatches as _, Parser};
 
 #[derive(Parser)]
 #[command(name = "policy-canvas", version, about)]
@@ -36,6 +40,13 @@ pub enum Command {
     /// Manage API tokens
     #[command(subcommand)]
     Token(accounts::Token),
+    /// Check the seals of the version history and the audit trail
+    Verify(seals::Verify),
+    /// Seal the history as it stands: with another key, or after accepting what verify found
+    Seal(store::Args),
+    /// Manage the key that signs the history and the bundles
+    #[command(subcommand)]
+    Key(seals::Key),
     /// Validate documents, run their tests and print what the checks find
     Check(check::Args),
     /// Print what two sets of policies decide differently
@@ -49,12 +60,21 @@ pub enum Command {
 }
 
 impl Command {
+    /// From the arguments and the environment. It exits if those are wrong.
+    pub fn given() -> Self {
+        let matches = environment::for_every_flag(Self::command(), "").get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Demo(args) => demo::run(args),
             Self::Serve(args) => serve::run(args),
             Self::User(command) => accounts::user(command),
             Self::Token(command) => accounts::token(command),
+            Self::Verify(args) => seals::verify(args),
+            Self::Seal(args) => seals::seal(args),
+            Self::Key(command) => seals::key(command),
             Self::Check(args) => check::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Eval(args) => eval::run(args),

@@ -18,7 +18,7 @@ pub async fn call(
     request: Request,
 ) -> Result<Response> {
     let (head, body) = request.into_parts();
-    let upload = Upload::new(body);
+    let upload = Upload::new(body, &head.extensions);
     let mut function = get_server_fn_service(head.uri.path(), head.method.clone()).ok_or_else(no_route)?;
     // Only an author sends documents. From anyone else, what is wrong with a large body is the missing role.
     let body = match caller.require(Role::Author) {

@@ -1,55 +1,58 @@
 //! The HTTP server. It only translates: the service decides who may do what.
 
+mod admission;
 mod agents;
 mod assets;
+mod connections;
 mod data_api;
 mod functions;
 mod guard;
+mod monitoring;
 mod problem;
 mod rest;
 mod upload;
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::{get, post};
-use axum::serve::ListenerExt as _;
-use futures::FutureExt as _;
 use service::{Mode, Service};
 use tokio::net::TcpListener;
 use tower_sessions::cookie::{SameSite, time};
 use tower_sessions::{Expiry, SessionManagerLayer};
 
+pub use admission::Limits;
 use problem::Problem;
 
 /// How long a sign-in lasts.
 const SIGN_IN: time::Duration = time::Duration::hours(12);
-/// How long requests in progress get to finish when the server is told to stop.
-const LAST_ORDERS: Duration = Duration::from_secs(10);
+const MONITORS: Limits = Limits { connections: 64, patience: Duration::from_secs(90) };
 
 /// Serves until `stop` comes.
 pub async fn serve(
     listener: TcpListener,
     service: Service,
     mode: Mode,
-    stop: impl Future<Output = ()> + Send + 'static,
-) -> std::io::Result<()> {
-    let listener = listener.tap_io(|connection| {
-        // It fails only on a connection that has closed already.
-        let _ = connection.set_nodelay(true);
-    });
-    let stop = stop.shared();
-    let app = router(service, mode).into_make_service_with_connect_info::<SocketAddr>();
-    tokio::select! {
-        served = axum::serve(listener, app).with_graceful_shutdown(stop.clone()) => served,
-        () = stop.then(|()| tokio::time::sleep(LAST_ORDERS)) => Ok(()),
-    }
+    limits: Limits,
+    stop: impl Future<Output = ()>,
+) {
+    let stop = async {
+        stop.await;
+        tracing::info!("stopping");
+        service.begin_stopping();
+    };
+    connections::serve(listener, router(service.clone(), mode, limits), limits, stop).await;
 }
 
-fn router(service: Service, mode: Mode) -> Router {
+/// Serves until the program ends.
+pub async fn serve_monitors(listener: TcpListener, service: Service) {
+    let router = monitoring::open_routes().with_state(service);
+    connections::serve(listener, router, MONITORS, std::future::pending()).await;
+}
+
+fn router(service: Service, mode: Mode, limits: Limits) -> Router {
     let sessions = SessionManagerLayer::new(service.sessions())
         .with_name("policy_canvas")
         .with_same_site(SameSite::Strict)
@@ -60,14 +63,16 @@ fn router(service: Service, mode: Mode) -> Router {
         .merge(rest::routes())
         .merge(agents::routes())
         .merge(data_api::routes())
+        .merge(monitoring::routes())
         .route("/fn/{*name}", post(functions::call))
         .route_layer(from_fn_with_state(service.clone(), guard::identify))
         .route_layer(sessions)
         .route_layer(from_fn(guard::secure_cookies))
-        .route("/healthz", get(async || "ok\n"))
         .route("/assets/{fingerprint}/{name}", get(assets::file))
-        .method_not_allowed_fallback(async || Problem::plain(StatusCode::METHOD_NOT_ALLOWED, "Use another method."))
         .fallback(assets::page)
+        .layer(from_fn_with_state(admission::Rooms::new(limits), admission::admit))
+        .merge(monitoring::health())
+        .method_not_allowed_fallback(async || Problem::plain(StatusCode::METHOD_NOT_ALLOWED, "Use another method."))
         .with_state(service);
     let router = if mode == Mode::Demo { router.layer(from_fn(guard::loopback_only)) } else { router };
     router.layer(map_response(guard::harden))

@@ -41,7 +41,7 @@ impl From<ApiError> for Problem {
             }
             ApiError::Invalid { .. } | ApiError::Blocked { .. } => StatusCode::UNPROCESSABLE_ENTITY,
             ApiError::Throttled { .. } => StatusCode::TOO_MANY_REQUESTS,
-            ApiError::Unavailable | ApiError::Offline => StatusCode::SERVICE_UNAVAILABLE,
+            ApiError::Unavailable | ApiError::Busy | ApiError::Offline => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self { status, error }
     }
@@ -64,6 +64,7 @@ impl IntoResponse for Problem {
                 Some([(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))])
             }
             ApiError::Throttled { seconds } => Some([(header::RETRY_AFTER, HeaderValue::from(*seconds))]),
+            ApiError::Busy => Some([(header::RETRY_AFTER, HeaderValue::from(1))]),
             _ => None,
         };
         (*status, advice, [(header::CONTENT_TYPE, "application/problem+json")], axum::Json(body)).into_response()

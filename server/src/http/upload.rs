@@ -1,21 +1,23 @@
 //! A request's body, which a handler reads only once it knows who sends it and how much they may send.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{BodyDataStream, HttpBody};
+use axum::body::{Body, BodyDataStream, HttpBody};
 use axum::extract::{FromRequest, Request};
-use axum::http::StatusCode;
+use axum::http::{Extensions, StatusCode};
 use futures::StreamExt as _;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout, timeout_at};
 use wire::ApiError;
 
+use super::admission::Place;
 use super::problem::{Problem, Result};
 
-const MIB: usize = 1 << 20;
+pub const MIB: usize = 1 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-/// The longest pause within a body.
-const PAUSE: Duration = Duration::from_secs(30);
+/// A body that comes more slowly than this runs out of time, however short its pauses are.
+const SLOWEST_BYTES_A_SECOND: f64 = 16_384.0;
 /// How long the rest of a refused body is read and thrown away.
 const LINGER: Duration = Duration::from_secs(10);
 
@@ -32,25 +34,42 @@ impl Limit {
     pub const DOCUMENT: Self = Self { of: "document", bytes: model::limits::DOCUMENT_BYTES, wrapping: MIB / 8 };
 }
 
-/// `None` once it has been read to its end.
-pub struct Upload(Option<BodyDataStream>);
+pub struct Upload {
+    /// `None` once it has been read to its end.
+    stream: Option<BodyDataStream>,
+    place: Option<Arc<Place>>,
+}
 
 impl Upload {
-    pub fn new(body: axum::body::Body) -> Self {
-        Self(Some(body.into_data_stream()))
+    pub fn new(body: Body, extensions: &Extensions) -> Self {
+        Self { stream: Some(body.into_data_stream()), place: extensions.get().cloned() }
+    }
+
+    pub fn discard(body: Body) {
+        drop(Self::new(body, &Extensions::new()));
     }
 
     pub async fn read(mut self, limit: Limit) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        while let Some(stream) = &mut self.0 {
+        let place = self.place.take().ok_or(ApiError::Unavailable)?;
+        let (mut bytes, mut deadline) = (Vec::new(), Instant::now() + place.patience());
+        while let Some(stream) = &mut self.stream {
             if bytes.len() as u64 + HttpBody::size_hint(stream).lower() > (limit.bytes + limit.wrapping) as u64 {
                 let message = format!("the {} is larger than the limit of {} MiB", limit.of, limit.bytes / MIB);
                 return Err(ApiError::TooLarge { message }.into());
             }
-            let slow = |_| Problem::plain(StatusCode::REQUEST_TIMEOUT, "The body stopped arriving.");
-            match timeout(PAUSE, stream.next()).await.map_err(slow)? {
-                Some(chunk) => bytes.extend_from_slice(&chunk.map_err(ApiError::malformed)?),
-                None => self.0 = None,
+            let Ok(next) = timeout_at(deadline, stream.next()).await else {
+                // This client is not waited for any longer.
+                self.stream = None;
+                return Err(Problem::plain(StatusCode::REQUEST_TIMEOUT, "The body arrives too slowly."));
+            };
+            match next.transpose().map_err(ApiError::malformed)? {
+                Some(chunk) => {
+                    place.hold(chunk.len())?;
+                    bytes.extend_from_slice(&chunk);
+                    let earned = Duration::from_secs_f64(chunk.len() as f64 / SLOWEST_BYTES_A_SECOND);
+                    deadline = (deadline + earned).min(Instant::now() + place.patience());
+                }
+                None => self.stream = None,
             }
         }
         // Windows programs put one before a file's JSON.
@@ -64,7 +83,7 @@ impl Upload {
 /// Many clients send a whole body before they read. Closing on them would show a broken pipe in place of the refusal.
 impl Drop for Upload {
     fn drop(&mut self) {
-        if let Some(mut rest) = self.0.take().filter(|rest| !rest.is_end_stream()) {
+        if let Some(mut rest) = self.stream.take().filter(|rest| !rest.is_end_stream()) {
             tokio::spawn(timeout(LINGER, async move { while let Some(Ok(_)) = rest.next().await {} }));
         }
     }
@@ -74,6 +93,7 @@ impl<S: Sync> FromRequest<S> for Upload {
     type Rejection = Infallible;
 
     async fn from_request(request: Request, _: &S) -> std::result::Result<Self, Infallible> {
-        Ok(Self::new(request.into_body()))
+        let (head, body) = request.into_parts();
+        Ok(Self::new(body, &head.extensions))
     }
 }

@@ -9,15 +9,16 @@ mod tokens;
 
 use std::net::IpAddr;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use model::sentence;
-use sqlx::{Any, Transaction};
 use tower_sessions::Session;
 use wire::{Account, AccountId, ApiError, Result, Role};
 
-use crate::store::{Db, Json};
-use crate::{Service, ensure, fault};
+use crate::seals::Chain;
+use crate::store::{Db, Json, Transaction, patiently};
+use crate::{KeyPair, Service, ensure};
 pub(crate) use secrets::hash;
 pub use sessions::Sessions;
 pub(crate) use sign_in::Door;
@@ -73,7 +74,7 @@ impl Caller {
         Ok(account)
     }
 
-    pub(crate) fn require_any(&self, roles: &[Role]) -> Result<&Account> {
+    pub fn require_any(&self, roles: &[Role]) -> Result<&Account> {
         let account = self.account.as_ref().ok_or(ApiError::SignedOut)?;
         ensure(roles.iter().any(|role| account.roles.contains(role)), || {
             let names: Vec<_> = roles.iter().map(|role| role.name()).collect();
@@ -85,7 +86,8 @@ impl Caller {
 
 /// A transaction on somebody's behalf. Dropping it undoes it.
 pub(crate) struct Write {
-    transaction: Transaction<'static, Any>,
+    transaction: Transaction,
+    pub key: Arc<KeyPair>,
     pub actor: String,
     /// The time of everything that it records.
     pub now: Timestamp,
@@ -101,13 +103,22 @@ impl Service {
             Json(&actor.roles)
         );
         ensure(!changed.exists(&mut transaction).await?, || ApiError::forbidden("Your access has just changed."))?;
-        Ok(Write { transaction, actor: actor.name.clone(), now: Timestamp::now() })
+        Ok(Write { transaction, key: self.key.clone(), actor: actor.name.clone(), now: Timestamp::now() })
     }
 }
 
 impl Write {
+    pub fn by_command_line(transaction: Transaction, key: Arc<KeyPair>) -> Self {
+        Self { transaction, key, actor: COMMAND_LINE.into(), now: Timestamp::now() }
+    }
+
     pub async fn commit(self) -> Result<()> {
-        self.transaction.commit().await.map_err(fault)
+        patiently(self.transaction.commit()).await
+    }
+
+    /// Seals a row that it has just added.
+    pub async fn seal(&mut self, chain: Chain, number: i64) -> Result<()> {
+        chain.append(&mut self.transaction, &self.key, number).await
     }
 }
 

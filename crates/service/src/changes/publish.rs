@@ -15,6 +15,7 @@ use super::review::set_digest;
 use crate::access::Write;
 use crate::documents::latest;
 use crate::live::{Live, Turn};
+use crate::seals::Chain;
 use crate::store::Json;
 use crate::work::blocking;
 use crate::{Caller, PROSE_CHARS, Service, ensure, fault, typed};
@@ -29,12 +30,13 @@ struct Ready {
 impl Service {
     pub async fn publish_change(&self, caller: &Caller, id: ChangeId) -> Result<VersionInfo> {
         let (service, actor) = (self.clone(), caller.require(Role::Admin)?.clone());
-        to_the_end(async move { service.publish(&actor, id).await }).await
+        to_the_end(async move { until_first(|| service.publish(&actor, id)).await }).await
     }
 
     pub async fn undo_publish(&self, caller: &Caller, key: Key, number: u32, reason: String) -> Result<VersionInfo> {
         let (service, actor) = (self.clone(), caller.require(Role::Admin)?.clone());
-        to_the_end(async move { service.undo(&actor, key, number, typed(&reason, "reason", PROSE_CHARS)?).await }).await
+        let reason = typed(&reason, "reason", PROSE_CHARS)?.to_owned();
+        to_the_end(async move { until_first(|| service.undo(&actor, key.clone(), number, &reason)).await }).await
     }
 
     async fn publish(&self, actor: &Account, id: ChangeId) -> Result<VersionInfo> {
@@ -108,7 +110,7 @@ impl Ready {
     ) -> Result<VersionInfo> {
         let Self { content: Content { key, kind, name, text }, assessment, next } = self;
         let taken = sql!("SELECT revision FROM versions WHERE revision = $1", next.revision).exists(&mut write).await?;
-        ensure(!taken, || ApiError::conflict("Another server has just published. Try again."))?;
+        ensure(!taken, overtaken)?;
         let insert = sql!(
             "INSERT INTO versions (number, revision, key, name, summary, retired, change_id, published_by, published_at,
                 assessment, document, kind)
@@ -126,6 +128,7 @@ impl Ready {
             kind,
         );
         insert.run(&mut write).await?;
+        write.seal(Chain::Versions, next.revision.0).await?;
         let version = latest(&mut write, &key).await?.ok_or_else(|| fault("a new version is missing"))?;
         let event = if change.is_some() { Event::Published } else { Event::Undone };
         write.record_on(Some(&key), change, event, &format!("Version {}: {summary}", version.number)).await?;
@@ -141,6 +144,20 @@ pub fn may_undo(newest: Option<&VersionInfo>) -> Result<()> {
     ensure(newest.change.is_some(), || {
         ApiError::conflict("The newest version is itself an undo. Restore the version that you want as a draft.")
     })
+}
+
+fn overtaken() -> ApiError {
+    ApiError::conflict("Another server has just published.")
+}
+
+/// Starts again from the new live set whenever another node was quicker.
+async fn until_first<F: Future<Output = Result<VersionInfo>>>(attempt: impl Fn() -> F) -> Result<VersionInfo> {
+    loop {
+        match attempt().await {
+            Err(error) if error == overtaken() => {}
+            result => return result,
+        }
+    }
 }
 
 /// Goes on when the caller hangs up, which must not leave the store on one revision and the engine on another.

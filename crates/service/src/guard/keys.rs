@@ -7,10 +7,6 @@ use std::sync::Arc;
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use jiff::{SignedDuration, Timestamp};
-use ring::rand::SystemRandom;
-use ring::signature::{
-    ECDSA_P256_SHA256_FIXED, ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair, KeyPair as _, UnparsedPublicKey,
-};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -19,10 +15,10 @@ use uuid::Uuid;
 use wire::{ApiError, Event, Result, Role, SigningKey};
 
 use super::TOKEN_LIFE;
+use crate::es256::{self, ALGORITHM, KeyPair};
 use crate::{Caller, Service, fault};
 
 const KEY_LIFE: SignedDuration = SignedDuration::from_hours(24);
-const ALGORITHM: &str = "ES256";
 
 /// This node's key, once it has needed one.
 #[derive(Default)]
@@ -30,7 +26,7 @@ pub struct Signer(Mutex<Option<Arc<Own>>>);
 
 struct Own {
     id: String,
-    pair: EcdsaKeyPair,
+    pair: KeyPair,
 }
 
 #[derive(Deserialize)]
@@ -44,10 +40,7 @@ impl Service {
     /// `now` is the time from which the token's life is counted.
     pub(super) async fn sign(&self, claims: &impl Serialize, now: Timestamp) -> Result<String> {
         let key = self.own_key(now).await?;
-        let parts = [json!({"alg": ALGORITHM, "typ": "JWT", "kid": key.id}), json!(claims)];
-        let signed = parts.map(|part| BASE64.encode(part.to_string())).join(".");
-        let signature = key.pair.sign(&SystemRandom::new(), signed.as_bytes()).map_err(fault)?;
-        Ok(format!("{signed}.{}", BASE64.encode(signature)))
+        key.pair.jwt(&key.id, claims)
     }
 
     /// The header only picks the key. The algorithm is never the sender's to choose.
@@ -58,8 +51,7 @@ impl Service {
             let (header, claims) = signed.split_once('.')?;
             let header: Value = serde_json::from_slice(&BASE64.decode(header).ok()?).ok()?;
             let point = hex::decode(&keys.iter().find(|key| header["kid"] == key.id)?.point).ok()?;
-            let key = UnparsedPublicKey::new(&ECDSA_P256_SHA256_FIXED, point);
-            key.verify(signed.as_bytes(), &BASE64.decode(signature).ok()?).ok()?;
+            es256::verifies(&point, signed, signature).then_some(())?;
             serde_json::from_slice(&BASE64.decode(claims).ok()?).ok()
         };
         verified().ok_or_else(|| ApiError::malformed("the token is forged, damaged or expired"))
@@ -112,12 +104,9 @@ impl Service {
         if let Some(newer) = own.as_ref().filter(|own| held.as_ref().is_none_or(|held| held.id != own.id)) {
             return Ok(newer.clone());
         }
-        let (random, algorithm) = (SystemRandom::new(), &ECDSA_P256_SHA256_FIXED_SIGNING);
-        let secret = EcdsaKeyPair::generate_pkcs8(algorithm, &random).map_err(fault)?;
-        let pair = EcdsaKeyPair::from_pkcs8(algorithm, secret.as_ref(), &random).map_err(fault)?;
-        let key = Own { id: Uuid::now_v7().to_string(), pair };
+        let key = Own { id: Uuid::now_v7().to_string(), pair: KeyPair::generate()? };
         let insert = "INSERT INTO signing_keys (id, point, created_at, signs_until) VALUES ($1, $2, $3, $4)";
-        let insert = sql!(insert, key.id, hex::encode(key.pair.public_key()), now, now + KEY_LIFE);
+        let insert = sql!(insert, key.id, hex::encode(key.pair.point()), now, now + KEY_LIFE);
         insert.run(&mut *self.store.write_alone().await?).await?;
         Ok(own.insert(Arc::new(key)).clone())
     }

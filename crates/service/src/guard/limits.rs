@@ -12,7 +12,7 @@ use wire::Result;
 
 use super::seconds;
 use crate::access::hash;
-use crate::store::Db;
+use crate::store::{Db, patiently};
 use crate::{Service, fault};
 
 impl Service {
@@ -56,10 +56,9 @@ impl Service {
         let answer =
             request::answer_with(request, |_| decisions.next().unwrap_or(Decision::rejected(Reason::EngineError)));
         match answer.decision.decision {
-            Outcome::Reject => transaction.rollback().await,
-            _ => transaction.commit().await,
+            Outcome::Reject => patiently(transaction.rollback()).await?,
+            _ => patiently(transaction.commit()).await?,
         }
-        .map_err(fault)?;
         Ok(answer)
     }
 }

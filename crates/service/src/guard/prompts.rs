@@ -14,8 +14,6 @@ use crate::store::{Json, PAGE_ITEMS, page};
 use crate::{Caller, Service, ensure};
 
 const LONGEST_WAIT_SECONDS: u32 = 60;
-/// The answer may be given on another node, so a long poll asks the store.
-const POLL_PAUSE: Duration = Duration::from_millis(250);
 /// How long after a yes its token can be fetched.
 const YES_LIFE: SignedDuration = SignedDuration::from_hours(1);
 
@@ -67,13 +65,21 @@ impl Service {
             ApiError::malformed(format_args!("wait is longer than the limit of {LONGEST_WAIT_SECONDS} seconds"))
         })?;
         let deadline = Instant::now() + Duration::from_secs(wait.into());
+        // The answer may be given on any node, so a long poll reads again whenever somebody has written.
+        let (mut writes, mut turn) = (self.store.writes(), None);
         let mut row = loop {
             let row = self.prompt(&id).await?.filter(|row| row.agent == *agent);
+            drop(turn);
             let row = row.ok_or_else(|| ApiError::not_found(format_args!("prompt {id} of this account")))?;
-            if row.status != PromptStatus::Pending || Instant::now() >= deadline {
+            if row.status != PromptStatus::Pending || Instant::now() >= deadline || self.is_stopping() {
                 break row;
             }
-            tokio::time::sleep(POLL_PAUSE).await;
+            let life = Timestamp::now().duration_until(row.expires_at).try_into().unwrap_or_default();
+            turn = tokio::select! {
+                turn = async { (writes.changed().await, self.polling.lock().await) } => Some(turn),
+                () = tokio::time::sleep(deadline.saturating_duration_since(Instant::now()).min(life)) => None,
+                () = self.stopping() => None,
+            };
         };
         // Each of its tokens has the decision's id, so however many are fetched, one is redeemed.
         let is_fresh = row.answered_at.is_some_and(|at| Timestamp::now() < at + YES_LIFE);

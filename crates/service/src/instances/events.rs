@@ -3,18 +3,17 @@
 use jiff::Timestamp;
 use model::machine::{Event, EventError, Refusal, Step};
 use model::{Clock, Request, limits};
-use sqlx::{Any, Transaction};
 use wire::{ApiError, InstanceId, Result, Role};
 
 use super::Loaded;
 use crate::access::hash;
-use crate::store::Json;
+use crate::store::{Json, Transaction, patiently};
 use crate::{Caller, Service, ensure, fault};
 
 /// Nobody else changes the instance until this is committed. Dropping it undoes it.
 pub(super) struct Locked {
     loaded: Loaded,
-    transaction: Transaction<'static, Any>,
+    transaction: Transaction,
     now: Timestamp,
 }
 
@@ -105,7 +104,7 @@ impl Locked {
 
     pub(super) async fn commit(mut self) -> Result<Loaded> {
         self.loaded.save(&mut self.transaction).await?;
-        self.transaction.commit().await.map_err(fault)?;
+        patiently(self.transaction.commit()).await?;
         Ok(self.loaded)
     }
 }

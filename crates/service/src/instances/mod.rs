@@ -18,7 +18,7 @@ use wire::{ApiError, InstanceId, InstanceInfo, NamedInstance, Result, Revision, 
 use crate::documents::{latest, parse};
 use crate::store::{Db, Json};
 use crate::work::blocking;
-use crate::{Caller, Service, fault};
+use crate::{Caller, Service, ensure, fault};
 
 /// One published version of a machine.
 struct Pinned {
@@ -52,10 +52,14 @@ struct Loaded {
 impl Service {
     pub async fn start_instance(&self, caller: &Caller, machine: Key) -> Result<InstanceInfo> {
         let started_by = caller.require(Role::Agent)?.name.clone();
+        let live = self.live();
         let version = latest(&mut *self.store.read().await?, &machine).await?;
         let version = version.filter(|version| !version.retired && version.kind == Kind::Machine);
         let revision = version.ok_or_else(|| ApiError::not_found(format_args!("live machine {machine}")))?.revision;
         let (pinned, now) = (self.pinned(revision).await?, Timestamp::now());
+        // An old version is rightly sealed too, and would be found here if the newer ones had been removed.
+        let is_live = || live.document(&machine).and_then(Document::as_machine) == Some(&pinned.machine.source);
+        ensure(revision > live.revision || is_live(), || fault(format_args!("versions of {machine} are missing")))?;
         let row = Row {
             id: InstanceId(Uuid::now_v7().to_string()),
             revision,
@@ -107,16 +111,12 @@ impl Service {
     }
 
     async fn pinned(&self, revision: Revision) -> Result<Arc<Pinned>> {
-        #[derive(Deserialize)]
-        struct Stored {
-            number: u32,
-            document: Option<String>,
-        }
         if let Some(pinned) = self.machines.0.read().await.get(&revision) {
             return Ok(pinned.clone());
         }
-        let query = sql!("SELECT number, document FROM versions WHERE revision = $1", revision);
-        let Stored { number, document } = query.one(&mut *self.store.read().await?).await?;
+        let document = self.sealed_document(revision).await?;
+        let query = sql!("SELECT number FROM versions WHERE revision = $1", revision);
+        let number = query.one(&mut *self.store.read().await?).await?;
         let pinned = blocking(move || match parse(document)? {
             Some(Document::Machine(machine)) => Ok(Pinned { number, machine: machine.compile().map_err(fault)? }),
             _ => Err(fault(format_args!("revision {revision} is not a machine"))),

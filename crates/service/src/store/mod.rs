@@ -2,20 +2,24 @@
 
 #[macro_use]
 mod query;
-mod row;
+pub(crate) mod files;
+mod pools;
+pub(crate) mod row;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
-use std::{fs, io};
+use std::{fmt, io};
 
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::any::AnyConnectOptions;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::pool::PoolConnection;
-use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions as _, Connection as _, SqlSafeStr as _, Transaction};
+use sqlx::{Any, AnyConnection, ConnectOptions as _, Connection as _, SqlSafeStr as _};
 use tokio::time::timeout;
 use wire::{Page, Result};
 
-use crate::fault;
+use pools::Connections;
+pub(crate) use pools::patiently;
 pub(crate) use query::{Json, Query};
 
 const MIGRATIONS: [(&str, &str); 6] = [
@@ -26,16 +30,15 @@ const MIGRATIONS: [(&str, &str); 6] = [
     ("fleet", include_str!("../../../../migrations/5_fleet.sql")),
     ("seals", include_str!("../../../../migrations/6_seals.sql")),
 ];
-const SQLITE_FILE: &str = "policy-canvas.db";
-const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
 /// How long a call waits for the database before it fails.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 pub(crate) const PAGE_ITEMS: u32 = 50;
 
 pub(crate) type Db = AnyConnection;
+pub(crate) type Transaction = sqlx::Transaction<'static, Any>;
 
 pub enum Location {
-    /// A folder for SQLite. It is made if need be.
+    /// A folder for SQLite.
     Folder(PathBuf),
     PostgreSql(String),
 }
@@ -48,75 +51,105 @@ pub enum OpenError {
     NotPostgreSql,
     #[error("cannot open the database: {0}")]
     Connect(sqlx::Error),
+    #[error("this is not a store of Policy Canvas: {0}")]
+    NoStore(sqlx::Error),
     #[error("cannot bring the database's tables up to date: {0}")]
     Migrate(MigrateError),
 }
 
-#[derive(Clone, Debug)]
-pub struct Store {
-    readers: AnyPool,
-    /// SQLite has one writer at a time. With one connection they queue in order, instead of polling for its lock.
-    writers: AnyPool,
+#[derive(Clone)]
+pub struct Store(Arc<Connections>);
+
+/// It leaves out the URL, which can hold a password.
+impl fmt::Debug for Store {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Store").finish_non_exhaustive()
+    }
 }
 
 impl Store {
-    /// Connects, and creates or upgrades the tables.
+    /// Connects, and creates or upgrades the tables. A folder is made if need be.
     pub async fn open(location: &Location) -> Result<Self, OpenError> {
+        Self::connect(location, files::database_in).await?.migrate().await
+    }
+
+    /// Connects to a store that exists, and upgrades its tables.
+    pub async fn open_existing(location: &Location) -> Result<Self, OpenError> {
+        Self::inspect(location).await?.migrate().await
+    }
+
+    /// Connects to a store that exists, and leaves it as it is.
+    pub async fn inspect(location: &Location) -> Result<Self, OpenError> {
+        let store = Self::connect(location, |folder| folder.join(files::DATABASE).canonicalize()).await?;
+        sqlx::query("SELECT turns FROM write_lock")
+            .execute(&store.0.pools().readers)
+            .await
+            .map_err(OpenError::NoStore)?;
+        Ok(store)
+    }
+
+    async fn connect(
+        location: &Location,
+        database_in: impl FnOnce(&Path) -> io::Result<PathBuf>,
+    ) -> Result<Self, OpenError> {
         sqlx::any::install_default_drivers();
-        let pool = AnyPoolOptions::new().acquire_timeout(PATIENCE);
-        let (options, pool, writers) = match location {
-            Location::Folder(folder) => {
-                let options = sqlite_options(folder).map_err(|cause| OpenError::Folder(folder.clone(), cause))?;
-                let pool = pool.test_before_acquire(false).after_connect(|db, _| {
-                    Box::pin(async move { sqlx::Executor::execute(db, SQLITE_SETUP).await.map(drop) })
-                });
-                (options, pool, 1)
-            }
+        let options = match location {
+            Location::Folder(folder) => database_in(folder)
+                .and_then(sqlite_options)
+                .map_err(|cause| OpenError::Folder(folder.clone(), cause))?,
             Location::PostgreSql(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
-                (url.parse().map_err(OpenError::Connect)?, pool, 4)
+                url.parse().map_err(OpenError::Connect)?
             }
             Location::PostgreSql(_) => return Err(OpenError::NotPostgreSql),
         };
         // A pool would go on trying, and then report a timeout in place of the cause.
-        options.connect().await.map_err(OpenError::Connect)?.close().await.map_err(OpenError::Connect)?;
-        let store = Self {
-            readers: pool.clone().max_connections(8).connect_lazy_with(options.clone()),
-            writers: pool.max_connections(writers).connect_lazy_with(options),
-        };
+        let first = timeout(PATIENCE, async { options.connect().await?.close().await }).await;
+        first.unwrap_or_else(|late| Err(io::Error::from(late).into())).map_err(OpenError::Connect)?;
+        Ok(Self(Arc::new(Connections::new(options))))
+    }
+
+    async fn migrate(self) -> Result<Self, OpenError> {
         let migrations = MIGRATIONS.into_iter().zip(1..).map(|((name, sql), version)| {
             Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
         });
-        Migrator::with_migrations(migrations.collect()).run(&store.writers).await.map_err(OpenError::Migrate)?;
-        Ok(store)
+        let migrator = Migrator::with_migrations(migrations.collect());
+        migrator.run(&self.0.pools().writers).await.map_err(OpenError::Migrate)?;
+        Ok(self)
+    }
+
+    /// Whether it has the tables for them. A store that was only inspected may not.
+    pub async fn has_seals(&self) -> Result<bool> {
+        let applied = sql!("SELECT version FROM _sqlx_migrations WHERE description = 'seals'");
+        applied.exists(&mut *self.read().await?).await
     }
 
     /// Waits for calls in progress. SQLite then folds its write-ahead log into the one file.
     pub async fn close(&self) {
         // A database that does not answer must not keep the program from ending.
-        let _ = timeout(PATIENCE, async { tokio::join!(self.readers.close(), self.writers.close()) }).await;
+        let _ = timeout(PATIENCE, self.0.pools().close()).await;
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        self.readers.is_closed()
+        self.0.pools().readers.is_closed()
     }
 
     /// Let go of it before any slow work, and before taking another.
     pub(crate) async fn read(&self) -> Result<PoolConnection<Any>> {
-        self.readers.acquire().await.map_err(fault)
+        patiently(self.0.pools().readers.acquire()).await
     }
 
     /// For a single statement that depends on nothing else in the store.
     pub(crate) async fn write_alone(&self) -> Result<PoolConnection<Any>> {
-        self.writers.acquire().await.map_err(fault)
+        patiently(self.0.pools().writers.acquire()).await
     }
 
-    /// For statements that lock the rows which they depend on.
-    pub(crate) async fn begin_alone(&self) -> Result<Transaction<'static, Any>> {
-        self.writers.begin().await.map_err(fault)
+    /// For statements that lock the rows which they depend on. Commit it [`patiently`].
+    pub(crate) async fn begin_alone(&self) -> Result<Transaction> {
+        patiently(self.0.pools().writers.begin()).await
     }
 
     /// No other such transaction runs until this one ends, in any process. Dropping it undoes it.
-    pub(crate) async fn begin(&self) -> Result<Transaction<'static, Any>> {
+    pub(crate) async fn begin(&self) -> Result<Transaction> {
         let mut transaction = self.begin_alone().await?;
         sql!("UPDATE write_lock SET turns = turns + 1").run(&mut transaction).await?;
         Ok(transaction)
@@ -130,29 +163,9 @@ pub(crate) fn page<T, Cursor>(mut items: Vec<T>, cursor: impl Fn(&T) -> Cursor) 
     Page { next: items.last().filter(|_| more).map(cursor), items }
 }
 
-fn sqlite_options(folder: &Path) -> io::Result<AnyConnectOptions> {
-    fs::create_dir_all(folder)?;
-    let file = folder.canonicalize()?.join(SQLITE_FILE);
-    if !file.exists() {
-        // A folder with other things in it is not ours to lock. SQLite gives its side files the main file's mode.
-        if fs::read_dir(folder)?.next().is_none() {
-            keep_to_owner(folder)?;
-        }
-        fs::File::options().append(true).create(true).open(&file)?;
-        keep_to_owner(&file)?;
-    }
+fn sqlite_options(file: PathBuf) -> io::Result<AnyConnectOptions> {
     let path = file.to_str().ok_or_else(|| io::Error::other("its name is not UTF-8"))?;
     let mut options: AnyConnectOptions = "sqlite:///".parse().map_err(io::Error::other)?;
     options.database_url.set_path(&path.replace('%', "%25"));
     Ok(options)
-}
-
-fn keep_to_owner(path: &Path) -> io::Result<()> {
-    let permissions = fs::metadata(path)?.permissions();
-    #[cfg(unix)]
-    let permissions = {
-        use std::os::unix::fs::PermissionsExt as _;
-        fs::Permissions::from_mode(permissions.mode() & 0o700)
-    };
-    fs::set_permissions(path, permissions)
 }

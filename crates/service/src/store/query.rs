@@ -11,8 +11,9 @@ use wire::{
     Status, TokenId,
 };
 
-use super::{Db, row};
+use super::{Db, patiently, row};
 use crate::fault;
+use crate::seals::Chain;
 
 /// A statement, then the values of its `$1`, `$2` and so on.
 macro_rules! sql {
@@ -34,7 +35,7 @@ impl Query {
     }
 
     pub async fn run(self, db: &mut Db) -> Result<()> {
-        self.0.execute(db).await.map(drop).map_err(fault)
+        patiently(self.0.execute(db)).await.map(drop)
     }
 
     pub async fn all<T: DeserializeOwned>(self, db: &mut Db) -> Result<Vec<T>> {
@@ -59,8 +60,8 @@ impl Query {
         self.rows(db).await?.iter().map(|row| Ok((row::read(row)?, row::read(row)?))).collect()
     }
 
-    async fn rows(self, db: &mut Db) -> Result<Vec<AnyRow>> {
-        self.0.fetch_all(db).await.map_err(fault)
+    pub async fn rows(self, db: &mut Db) -> Result<Vec<AnyRow>> {
+        patiently(self.0.fetch_all(db)).await
     }
 }
 
@@ -120,7 +121,7 @@ params! {
     // PostgreSQL cannot hold a NUL. Documents and requests lose none, since JSON writes it as an escape.
     str, String, Key, DecisionId, InstanceId => |text| -> String { text.to_string().replace('\0', "\u{fffd}") }
     Timestamp => |time| -> String { format!("{time:.9}") }
-    Event, ExecutionStatus, Kind, PromptStatus, Status => |variant| -> String {
+    Chain, Event, ExecutionStatus, Kind, PromptStatus, Status => |variant| -> String {
         Json(variant).to_sql().replace('"', "")
     }
 }

@@ -20,14 +20,14 @@ pub fn read<T: DeserializeOwned>(row: &AnyRow) -> Result<T> {
 }
 
 #[derive(Clone, Copy)]
-enum Cell<'a> {
+pub enum Cell<'a> {
     Null,
     Number(i64),
     Text(&'a str),
 }
 
 impl<'a> Cell<'a> {
-    fn new(row: &'a AnyRow, index: usize) -> sqlx::Result<Self> {
+    pub fn new(row: &'a AnyRow, index: usize) -> sqlx::Result<Self> {
         if row.try_get_raw(index)?.is_null() {
             return Ok(Self::Null);
         }

@@ -1,0 +1,81 @@
+//! Reading the documents that decide. None leaves here unless it is as it was sealed.
+
+use std::collections::{BTreeMap, HashMap};
+
+use model::Key;
+use serde::Deserialize;
+use tokio::sync::Mutex;
+use wire::{Result, Revision};
+
+use super::{Chain, Fact, Head, Tip, broken, select_sealed_versions};
+use crate::store::row;
+use crate::{Service, ensure};
+
+const CHAIN: Chain = Chain::Versions;
+
+/// The part of the version history that this node has checked and taken in.
+#[derive(Default)]
+pub struct Followed(Mutex<Tip>);
+
+#[derive(Deserialize)]
+pub struct Stored {
+    #[serde(rename = "number")]
+    pub revision: Revision,
+    pub key: Key,
+    pub document: Option<String>,
+}
+
+impl Service {
+    /// The newest version of each key that has one after `revision`. It gives all of them or fails, since a set that
+    /// lacks one could approve what that one rejects. The seals say which those are, and the head vouches for the
+    /// seals, so one signature is checked however many documents are live.
+    pub(crate) async fn versions_after(&self, revision: Revision) -> Result<Vec<Stored>> {
+        let mut followed = self.followed.0.lock().await;
+        let db = &mut *self.store.read().await?;
+        let head: Head = CHAIN.select_head().one(db).await?;
+        let end = head.trusted(CHAIN, &self.key)?;
+        ensure(head.newest <= end.last, || broken(format!("{} was inserted.", CHAIN.name(head.newest, None))))?;
+
+        let seals = CHAIN.seals(db, followed.last + 1, end.last).await?;
+        let (mut known, mut tip, mut wanted) = (followed.clone(), followed.clone(), BTreeMap::new());
+        for (fact, _) in &seals {
+            tip.extend(fact);
+            if fact.number <= revision.0 {
+                known.clone_from(&tip);
+            } else {
+                wanted.insert(&fact.key, fact);
+            }
+        }
+        ensure(tip == end && revision.0 <= end.last, || {
+            broken("The version history has lost or changed rows, or was put back to an earlier state.".into())
+        })?;
+        *followed = known;
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let newest = select_sealed_versions!(
+            "WHERE revision IN
+                (SELECT MAX(number) FROM seals WHERE chain = $1 AND number > $2 AND number <= $3 GROUP BY key)"
+        );
+        let rows = sql!(newest, CHAIN, revision, end.last).rows(db).await?;
+        let found = rows.iter().map(|row| Fact::of(row).map(|fact| (fact.number, (fact, row))));
+        let found: HashMap<_, _> = found.collect::<Result<_>>()?;
+        let read = |sealed: &Fact| match found.get(&sealed.number) {
+            Some((fact, row)) if fact == sealed => row::read(row),
+            Some(_) => Err(broken(sealed.changed(CHAIN))),
+            None => Err(broken(CHAIN.removed(sealed.number, sealed.key.as_deref()))),
+        };
+        wanted.into_values().map(read).collect()
+    }
+
+    /// The document of any version, as text. There is none if it is a retirement.
+    pub(crate) async fn sealed_document(&self, revision: Revision) -> Result<Option<String>> {
+        let db = &mut *self.store.read().await?;
+        let row = sql!(select_sealed_versions!("WHERE revision = $1"), revision).rows(db).await?.pop();
+        let row = row.ok_or_else(|| broken(CHAIN.removed(revision.0, None)))?;
+        let (fact, seal) = (Fact::of(&row)?, CHAIN.seals(db, revision.0, revision.0).await?.pop());
+        ensure(seal.is_some_and(|(_, seal)| fact.is_signed(CHAIN, &self.key, &seal)), || broken(fact.changed(CHAIN)))?;
+        Ok(row::read::<Stored>(&row)?.document)
+    }
+}

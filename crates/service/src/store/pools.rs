@@ -1,0 +1,134 @@
+//! The connections to the database, and replacing those that have gone silent.
+//!
+//! When a network drops a connection without a word, whoever uses it waits for as long as TCP goes on trying, which is
+//! many minutes, and keeps its place in the pool. So one connection asks a small question all the time. If a new
+//! connection gets the answer first, all the old ones are given up.
+
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::{AnyPool, ConnectOptions as _, Connection as _, Executor as _};
+use tokio::sync::{Notify, watch};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use wire::Result;
+
+use super::{PATIENCE, Store};
+use crate::fault;
+
+const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+/// A node that is cut off in a transaction would otherwise keep its locks from all the others.
+const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '10s'";
+const LONGEST_STATEMENT: Duration = Duration::from_secs(60);
+/// An idle connection that takes longer than this to answer is replaced before it is used.
+const LONGEST_PING: Duration = Duration::from_secs(2);
+const WATCH_PAUSE: Duration = Duration::from_millis(200);
+/// How often a new connection is tried while the watcher has no answer.
+const RESCUE_PAUSE: Duration = Duration::from_millis(400);
+const TURNS: &str = "SELECT turns FROM write_lock";
+
+/// A statement is given a bare connection, which does not know its store. A process watches only one.
+static GIVEN_UP: Notify = Notify::const_new();
+
+/// Waits for the database, but not for ever, and not on a connection that has been given up.
+pub async fn patiently<T>(call: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    tokio::select! {
+        biased;
+        answer = call => answer.map_err(fault),
+        () = GIVEN_UP.notified() => Err(fault("the connection to the database has gone silent")),
+        () = sleep(LONGEST_STATEMENT) => Err(fault("the database takes too long over a statement")),
+    }
+}
+
+pub struct Connections {
+    options: AnyConnectOptions,
+    pools: RwLock<Arc<Pools>>,
+    turns: watch::Sender<i64>,
+}
+
+pub struct Pools {
+    pub readers: AnyPool,
+    /// SQLite has one writer at a time. With one connection they queue in order, instead of polling for its lock.
+    pub writers: AnyPool,
+    /// Apart from the readers, so that a queue for those does not look like silence.
+    watcher: AnyPool,
+}
+
+impl Pools {
+    fn new(options: &AnyConnectOptions) -> Arc<Self> {
+        let (setup, writers) = if is_local(options) { (SQLITE_SETUP, 1) } else { (POSTGRES_SETUP, 4) };
+        let mut pool = AnyPoolOptions::new().acquire_timeout(PATIENCE).test_before_acquire(false);
+        pool = pool.after_connect(move |db, _| Box::pin(async move { db.execute(setup).await.map(drop) }));
+        if !is_local(options) {
+            pool = pool.before_acquire(|db, _| {
+                Box::pin(
+                    async move { timeout(LONGEST_PING, db.ping()).await.map_err(std::io::Error::from)?.map(|()| true) },
+                )
+            });
+        }
+        let sized = |connections| pool.clone().max_connections(connections).connect_lazy_with(options.clone());
+        Arc::new(Self { readers: sized(8), writers: sized(writers), watcher: sized(1) })
+    }
+
+    pub async fn close(&self) {
+        tokio::join!(self.readers.close(), self.writers.close(), self.watcher.close());
+    }
+}
+
+impl Connections {
+    pub fn new(options: AnyConnectOptions) -> Self {
+        Self { pools: RwLock::new(Pools::new(&options)), options, turns: watch::Sender::default() }
+    }
+
+    pub fn pools(&self) -> Arc<Pools> {
+        self.pools.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Ends when a new connection gets an answer, or when none has for a long time.
+    async fn rescue(&self) {
+        let mut attempts = JoinSet::new();
+        let answered = async {
+            while !std::iter::from_fn(|| attempts.try_join_next()).any(|attempt| matches!(attempt, Ok(Ok(_)))) {
+                let options = self.options.clone();
+                attempts.spawn(async move {
+                    sleep(RESCUE_PAUSE / 2).await;
+                    options.connect().await?.execute(TURNS).await
+                });
+                sleep(RESCUE_PAUSE).await;
+            }
+        };
+        let _ = timeout(PATIENCE, answered).await;
+    }
+}
+
+impl Store {
+    pub(crate) async fn keep_watch(self) {
+        let Connections { options, pools, turns } = &*self.0;
+        while !self.is_closed() {
+            let old = self.0.pools();
+            tokio::select! {
+                biased;
+                // A connection that fails aloud is replaced by its pool, and those who need it report the cause.
+                answer = sqlx::query_scalar::<_, i64>(TURNS).fetch_one(&old.watcher) => if let Ok(now) = answer {
+                    turns.send_if_modified(|seen| std::mem::replace(seen, now) != now);
+                },
+                () = self.0.rescue(), if !is_local(options) => {
+                    tracing::warn!("the connections to the database have gone silent, and are being replaced");
+                    *pools.write().unwrap_or_else(PoisonError::into_inner) = Pools::new(options);
+                    GIVEN_UP.notify_waiters();
+                }
+            }
+            sleep(WATCH_PAUSE).await;
+        }
+    }
+
+    /// Changes soon after any node commits a transaction that began with [`begin`](Self::begin).
+    pub(crate) fn writes(&self) -> watch::Receiver<i64> {
+        self.0.turns.subscribe()
+    }
+}
+
+fn is_local(options: &AnyConnectOptions) -> bool {
+    options.database_url.scheme() == "sqlite"
+}

@@ -1,0 +1,54 @@
+//! What a server needs of the operating system.
+
+pub use imp::*;
+
+#[cfg(unix)]
+mod imp {
+    use std::io;
+
+    use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
+    use tokio::signal::unix::{SignalKind, signal};
+
+    /// Comes with Ctrl-C, or with the signal by which service managers and containers stop a program.
+    pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        Ok(async move {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+            }
+        })
+    }
+
+    /// A write past the limit on a file's size then fails as on a full disk, where it would have killed the process.
+    pub fn survive_file_size_limit() -> io::Result<()> {
+        signal(SignalKind::from_raw(Signal::XFSZ.as_raw())).map(drop)
+    }
+
+    /// Asks to have this many files open, and answers with how many it may.
+    pub fn allow_open_files(wanted: u64) -> u64 {
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        let (had, most) = (current.unwrap_or(wanted), wanted.min(maximum.unwrap_or(wanted)));
+        let raised = had < most && setrlimit(Resource::Nofile, Rlimit { current: Some(most), maximum }).is_ok();
+        if raised { most } else { had }
+    }
+}
+
+#[cfg(windows)]
+mod imp {
+    use std::io;
+
+    pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+        let mut interrupt = tokio::signal::windows::ctrl_c()?;
+        Ok(async move { interrupt.recv().await.unwrap_or_default() })
+    }
+
+    /// Windows has neither of these limits.
+    pub fn survive_file_size_limit() -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn allow_open_files(wanted: u64) -> u64 {
+        wanted
+    }
+}

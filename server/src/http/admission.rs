@@ -1,0 +1,155 @@
+//! How many requests, and how many bytes of their bodies, are in the server at once. Any more are refused at once.
+//!
+//! Each kind of traffic has room of its own, so that none can crowd out `/decide`.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use axum::extract::{MatchedPath, Request, State};
+use axum::middleware::Next;
+use axum::response::{IntoResponse as _, Response};
+use prometheus::{Histogram, HistogramVec, IntCounterVec, exponential_buckets, histogram_opts};
+use service::metrics::{counters, registered, shed};
+
+use super::connections::Surplus;
+use super::problem::Problem;
+use super::upload::{MIB, Upload};
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub connections: usize,
+    /// How long a client may keep the server waiting.
+    pub patience: Duration,
+}
+
+impl Limits {
+    /// A few connections more are let in, to be told that there is no room.
+    pub fn sockets(self) -> usize {
+        self.connections + self.connections / 8
+    }
+}
+
+pub struct Rooms {
+    decisions: Arc<Room>,
+    polls: Arc<Room>,
+    api: Arc<Room>,
+    pages: Arc<Room>,
+    responses: IntCounterVec,
+}
+
+struct Room {
+    name: &'static str,
+    requests: Stock,
+    bytes: Stock,
+    patience: Duration,
+    seconds: Histogram,
+}
+
+impl Rooms {
+    pub fn new(limits: Limits) -> Arc<Self> {
+        let seconds = registered(exponential_buckets(0.000_25, 2.5, 14).and_then(|buckets| {
+            let help = "From the head of a request to the head of its response";
+            HistogramVec::new(histogram_opts!("policy_canvas_request_duration_seconds", help, buckets), &["kind"])
+        }));
+        // One eighth of the connections is left over, for the health checks and for those between two requests.
+        let room = |name, eighths, mebibytes| {
+            let (requests, bytes) = (Stock::new(limits.connections * eighths / 8), Stock::new(mebibytes * MIB));
+            let seconds = seconds.with_label_values(&[name]);
+            Arc::new(Room { name, requests, bytes, patience: limits.patience, seconds })
+        };
+        Arc::new(Self {
+            decisions: room("decision", 2, 32),
+            polls: room("poll", 3, 1),
+            api: room("api", 1, 100),
+            pages: room("page", 1, 100),
+            responses: counters("policy_canvas_responses_total", "Responses", &["kind", "status"]),
+        })
+    }
+
+    fn of(&self, route: &str) -> &Arc<Room> {
+        match route {
+            "/decide" | "/v1/data/policy_canvas/decision" => &self.decisions,
+            "/api/v1/prompts/{id}" | "/bundles/live.tar.gz" => &self.polls,
+            // Only here is a body read from somebody who is not known, who may be slow on purpose.
+            "/fn/{*name}" | "/assets/{fingerprint}/{name}" | "" => &self.pages,
+            _ => &self.api,
+        }
+    }
+}
+
+pub async fn admit(State(rooms): State<Arc<Rooms>>, mut request: Request, next: Next) -> Response {
+    // The route's pattern, since the address itself can hold a secret.
+    let route = request.extensions().get::<MatchedPath>().cloned();
+    let route = route.as_ref().map_or("", MatchedPath::as_str);
+    let (room, method, began) = (rooms.of(route), request.method().clone(), Instant::now());
+    let place = match request.extensions().get::<Surplus>() {
+        Some(_) => Err(shed("connections")),
+        None => Place::take(room),
+    };
+    let response = match place {
+        Ok(place) => {
+            request.extensions_mut().insert(place.clone());
+            next.run(request).await
+        }
+        Err(busy) => {
+            Upload::discard(request.into_body());
+            Problem::from(busy).into_response()
+        }
+    };
+    let (status, seconds) = (response.status(), began.elapsed().as_secs_f64());
+    room.seconds.observe(seconds);
+    rooms.responses.with_label_values(&[room.name, status.as_str()]).inc();
+    tracing::debug!(%method, route, status = status.as_u16(), seconds, "answered");
+    response
+}
+
+/// A request's share of its room. It is given back with the response, or when the client goes away.
+pub struct Place {
+    room: Arc<Room>,
+    bytes: AtomicUsize,
+}
+
+impl Place {
+    fn take(room: &Arc<Room>) -> wire::Result<Arc<Self>> {
+        let place = || Arc::new(Self { room: room.clone(), bytes: AtomicUsize::new(0) });
+        room.requests.take(1).then(place).ok_or_else(|| shed("requests"))
+    }
+
+    /// Bytes count as they arrive, so announcing a large body holds no room.
+    pub fn hold(&self, bytes: usize) -> wire::Result<()> {
+        if !self.room.bytes.take(bytes) {
+            return Err(shed("bodies"));
+        }
+        self.bytes.fetch_add(bytes, Relaxed);
+        Ok(())
+    }
+
+    pub fn patience(&self) -> Duration {
+        self.room.patience
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.room.requests.give(1);
+        self.room.bytes.give(*self.bytes.get_mut());
+    }
+}
+
+/// What is left of something.
+struct Stock(AtomicUsize);
+
+impl Stock {
+    fn new(amount: usize) -> Self {
+        Self(AtomicUsize::new(amount))
+    }
+
+    fn take(&self, amount: usize) -> bool {
+        self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(amount)).is_ok()
+    }
+
+    fn give(&self, amount: usize) {
+        self.0.fetch_add(amount, Relaxed);
+    }
+}
