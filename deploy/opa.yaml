@@ -1,0 +1,30 @@
+services:
+  policy-canvas:
+    url: http://canvas:8080
+    credentials:
+      bearer:
+        token_path: /run/secrets/opa-token
+
+keys:
+  # compose.yaml adds the key itself, from a file.
+  policy-canvas:
+    algorithm: ES256
+
+bundles:
+  policy-canvas:
+    service: policy-canvas
+    resource: bundles/live.tar.gz
+    polling:
+      long_polling_timeout_seconds: 30
+    # Without this, OPA would take a bundle that is not signed.
+    signing:
+      keyid: policy-canvas
+
+status:
+  service: policy-canvas
+
+decision_logs:
+  service: policy-canvas
+  reporting:
+    min_delay_seconds: 1
+    max_delay_seconds: 5
