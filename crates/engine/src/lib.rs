@@ -1,14 +1,16 @@
-//! The live set: generated Rego, compiled and run by regorus.
+//! The live set: an index over the policies and their rules, and Rego that regorus runs.
 //!
-//! regorus has no rule index, so the engine skips the policies and rules that are certainly false for a request.
-//! regorus then evaluates the scope and the first rule that is left, and its verdict is the decision. If it fails, or
-//! finds that rule false, the request is rejected for `engine_error`.
+//! regorus has no rule index, so the engine skips the policies and rules that are certainly false for a request, and
+//! finds the one that decides. regorus then evaluates that policy's scope and that rule. If it fails, or finds
+//! otherwise, the request is rejected for `engine_error`. No answer is ever cached.
 
-mod input;
+mod bounds;
+mod index;
 mod live;
+mod prepared;
 mod program;
+mod readings;
 mod runner;
-mod zones;
 
 pub use live::LiveSet;
 pub use program::Program;

@@ -5,74 +5,61 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use codegen::rego::units::{self, Entry, Units};
-use model::{Clock, CompiledPolicy, Decision, Outcome, Reason, Request, Truth};
-use regorus::Value;
-use serde::Deserialize;
+use model::{CompiledPolicy, ReadFields, Taker, Truth};
 
-use crate::EngineError;
-use crate::runner::Runner;
+use crate::index::Index;
+use crate::prepared::{Prepared, Preparer};
+use crate::{EngineError, bounds};
 
-/// A policy's compiled Rego. It depends on no other policy, so publishing one compiles only that one.
+/// A policy's index and compiled Rego. It depends on no other policy, so publishing one compiles only that one.
 pub struct Program {
     policy: Arc<CompiledPolicy>,
-    runners: Vec<Runner>,
-}
-
-/// What the Rego gives.
-#[derive(Deserialize)]
-struct Verdict {
-    decision: Outcome,
-    rule_id: Option<String>,
-    fallback_reason: Option<Reason>,
-    #[serde(default)]
-    fields: Vec<String>,
+    index: Index,
+    /// `None` when there is nothing to evaluate: the policy applies to every request.
+    scope: Option<Prepared>,
+    rules: Vec<Prepared>,
 }
 
 impl Program {
     pub fn compile(policy: Arc<CompiledPolicy>) -> Result<Self, EngineError> {
-        let runners = guarded(&policy, || {
-            let Units { units, data } = units::split(&policy);
-            let data = Value::from_json_str(&data)?;
-            units.into_iter().map(|unit| Runner::compile(unit, data.clone())).collect()
+        let (scope, rules) = guarded(&policy, || {
+            let mut preparer = Preparer::default();
+            let rules = policy.rules.iter().map(|rule| preparer.prepare(&rule.when)).collect::<Result<_>>()?;
+            let scope = (!policy.applies.tests().is_empty()).then(|| preparer.prepare(&policy.applies));
+            Ok((scope.transpose()?, rules))
         })?;
-        Ok(Self { policy, runners })
+        Ok(Self { index: Index::new(policy.rules.iter().map(|rule| bounds::of(&rule.when))), policy, scope, rules })
     }
 
     pub fn policy(&self) -> &Arc<CompiledPolicy> {
         &self.policy
     }
 
-    /// The first thing in the policy that is not certainly false for `request`. `None` when the policy abstains.
-    pub(crate) fn entry(&self, request: &Request, clock: Clock) -> Option<Entry> {
-        let CompiledPolicy { vocabulary, applies, rules, otherwise, .. } = &*self.policy;
-        let readings = vocabulary.read(request, clock);
-        match applies.truth(&readings) {
+    /// `None` when the request is out of scope.
+    pub(crate) fn taker(&self, readings: &impl ReadFields) -> Option<Taker> {
+        match self.policy.applies.truth(readings) {
             Truth::False => None,
-            Truth::Unknown => Some(Entry::Scope),
-            Truth::True => match rules.iter().position(|rule| rule.when.truth(&readings) != Truth::False) {
-                Some(index) => Some(Entry::Rule(index)),
-                None => otherwise.as_ref().map(|_| Entry::Otherwise),
-            },
+            Truth::Unknown => Some(Taker::UnknownScope),
+            Truth::True => {
+                let truth = |index: usize| self.policy.rules[index].when.truth(readings);
+                let first = self.index.first(readings, |index| truth(index) != Truth::False);
+                Some(first.map_or(Taker::Otherwise, |index| Taker::Rule(index, truth(index))))
+            }
         }
     }
 
-    pub(crate) fn decide(&self, entry: Entry, input: Value) -> Result<Decision, EngineError> {
-        let Verdict { decision, rule_id, fallback_reason, fields } = guarded(&self.policy, || {
-            let verdict = self.runners[entry.unit()].evaluate(entry.query(), input)?;
-            ensure!(verdict != Value::Undefined, "{} is undefined", entry.query());
-            Ok(Verdict::deserialize(serde_json::to_value(verdict)?)?)
-        })?;
-        let then = match entry {
-            Entry::Rule(index) if fallback_reason != Some(Reason::UnreadableInput) => {
-                Some(&self.policy.rules[index].then)
+    /// Has regorus evaluate the scope and the rule that `taker` rests on.
+    pub(crate) fn confirm(&self, taker: Taker, readings: &impl ReadFields) -> Result<(), EngineError> {
+        guarded(&self.policy, || {
+            let scope = self.scope.as_ref().map_or(Ok(Truth::True), |scope| scope.truth(readings))?;
+            let expected = if taker == Taker::UnknownScope { Truth::Unknown } else { Truth::True };
+            ensure!(scope == expected, "regorus finds the scope {scope:?}, not {expected:?}");
+            if let Taker::Rule(index, expected) = taker {
+                let rule = self.rules[index].truth(readings)?;
+                ensure!(rule == expected, "regorus finds rule {} {rule:?}, not {expected:?}", index + 1);
             }
-            Entry::Otherwise => self.policy.otherwise.as_ref(),
-            Entry::Rule(_) | Entry::Scope => None,
-        };
-        let (message, outputs) = then.map(|then| (then.message.clone(), then.outputs.clone())).unwrap_or_default();
-        let policy_id = Some(self.policy.source.key.clone());
-        Ok(Decision { decision, policy_id, rule_id, fallback_reason, message, outputs, fields })
+            Ok(())
+        })
     }
 }
 
@@ -86,5 +73,32 @@ fn guarded<T>(policy: &CompiledPolicy, run: impl FnOnce() -> Result<T>) -> Resul
 impl fmt::Debug for Program {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_tuple("Program").field(&self.policy.source.key).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+    use model::{Clock, Outcome, Reason, Request};
+    use serde_json::json;
+
+    use super::*;
+    use crate::LiveSet;
+
+    #[test]
+    fn what_regorus_does_not_confirm_is_an_engine_error() {
+        let compile = |scope_from: u8, rule_from: u8| {
+            let rule = testing::rule("r", testing::test("x", "at_least", rule_from), "APPROVE");
+            let (fields, scope) =
+                (json!([{"path": "x", "type": "number"}]), testing::test("x", "at_least", scope_from));
+            Program::compile(testing::policy(json!({"fields": fields, "scope": scope, "rules": [rule]}))).unwrap()
+        };
+        let (request, clock) = (Request::from_iter([("x".into(), 5.into())]), Clock::Fixed(Timestamp::UNIX_EPOCH));
+        for Program { scope, rules, .. } in [compile(9, 0), compile(0, 9)] {
+            let live = LiveSet::new(vec![Program { scope, rules, ..compile(0, 0) }.into()]);
+            let decision = live.answer(&request, clock).decision;
+            assert_eq!((decision.decision, decision.fallback_reason), (Outcome::Reject, Some(Reason::EngineError)));
+            assert_eq!(live.replay(&request, clock).decision.decision, Outcome::Approve);
+        }
     }
 }

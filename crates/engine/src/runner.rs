@@ -1,52 +1,95 @@
 //! One compiled unit of Rego, shared between threads.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use codegen::rego::units::Unit;
+use codegen::rego::units::{FAILS, HOLDS};
+use model::Truth;
+use regorus::languages::rego::compiler::Compiler;
+use regorus::rvm::{Program, RegoVM};
 use regorus::{Engine, PolicyLengthConfig, Value};
 
-use crate::zones;
-
 pub struct Runner {
-    /// Its clones share the compiled code.
-    compiled: Engine,
-    /// A clone's first evaluation sets up tables as large as the unit, so clones are kept and used again.
-    idle: Mutex<Vec<Engine>>,
+    code: Code,
+    /// Setting one up takes longer than an evaluation, so they are kept and used again.
+    idle: Mutex<Vec<Machine>>,
+}
+
+enum Code {
+    Bytecode(Arc<Program>),
+    /// For a unit that is past the VM's limits. Its clones share the parsed text.
+    Interpreted(Box<Engine>),
+}
+
+enum Machine {
+    Vm(Box<RegoVM>),
+    Interpreter(Box<Engine>),
 }
 
 impl Runner {
-    pub fn compile(unit: Unit, data: Value) -> Result<Self> {
-        let mut compiled = Engine::new();
+    pub fn compile(text: &str) -> Result<Self> {
+        let mut engine = Engine::new();
         // A document's own limits bound its Rego.
-        compiled.set_policy_length_config(PolicyLengthConfig {
+        engine.set_policy_length_config(PolicyLengthConfig {
             max_col: NonZeroU32::MAX,
             max_file_bytes: NonZeroUsize::MAX,
             max_lines: NonZeroUsize::MAX,
         });
-        zones::install(&mut compiled)?;
-        compiled.add_data(data)?;
-        compiled.add_policy("lib.rego".into(), unit.library)?;
-        compiled.add_policy("policy.rego".into(), unit.rules)?;
-        // regorus compiles when it is first asked something.
-        compiled.set_input(Value::new_object());
-        compiled.eval_rule("data.policy.scope".into())?;
-        Ok(Self { compiled: compiled.clone(), idle: Mutex::default() })
+        engine.add_policy("unit.rego".into(), text.into())?;
+        let policy = engine.compile_with_entrypoint(&HOLDS.into())?;
+        let bytecode = Compiler::compile_from_policy(&policy, &[HOLDS, FAILS]);
+        let code = bytecode.map_or_else(|_| Code::Interpreted(engine.into()), Code::Bytecode);
+        Ok(Self { code, idle: Mutex::default() })
     }
 
-    /// A clone that fails is dropped, so no later request meets what the failure left behind.
-    pub fn evaluate(&self, query: String, input: Value) -> Result<Value> {
+    /// A machine that fails is dropped, so no later request meets what the failure left behind.
+    pub fn truth(&self, input: Value) -> Result<Truth> {
         let idle = self.idle().pop();
-        let mut engine = idle.unwrap_or_else(|| self.compiled.clone());
-        engine.set_input(input);
-        let value = engine.eval_rule(query)?;
-        engine.set_input(Value::Null);
-        self.idle().push(engine);
-        Ok(value)
+        let mut machine = idle.unwrap_or_else(|| self.machine());
+        machine.set_input(input);
+        let truth = if machine.is_defined(HOLDS)? {
+            Truth::True
+        } else if machine.is_defined(FAILS)? {
+            Truth::False
+        } else {
+            Truth::Unknown
+        };
+        machine.set_input(Value::Null);
+        self.idle().push(machine);
+        Ok(truth)
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Engine>> {
+    fn machine(&self) -> Machine {
+        match &self.code {
+            Code::Bytecode(program) => {
+                let mut vm = RegoVM::new();
+                vm.load_program(program.clone());
+                vm.set_max_instructions(usize::MAX);
+                Machine::Vm(vm.into())
+            }
+            Code::Interpreted(engine) => Machine::Interpreter(engine.clone()),
+        }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Machine>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Machine {
+    fn set_input(&mut self, input: Value) {
+        match self {
+            Self::Vm(vm) => vm.set_input(input),
+            Self::Interpreter(engine) => engine.set_input(input),
+        }
+    }
+
+    fn is_defined(&mut self, rule: &str) -> Result<bool> {
+        let value = match self {
+            Self::Vm(vm) => vm.execute_entry_point_by_name(rule)?,
+            Self::Interpreter(engine) => engine.eval_rule(rule.into())?,
+        };
+        Ok(value == Value::Bool(true))
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use crate::catalog::{self, Listing};
 use crate::{
     Answer, Clock, Comparison, Decision, Expr, FieldId, Guarantee, Invalid, Outcome, Part, Policy, Predicate, Problem,
-    Reason, Request, Rule, Scalar, Then, Truth, Vocabulary, limits, parse_instant, request, sentence,
+    ReadFields, Reason, Request, Rule, Scalar, Then, Truth, Vocabulary, limits, parse_instant, request, sentence,
 };
 
 /// A finished [`Then`].
@@ -58,6 +58,15 @@ pub struct CompiledPolicy {
     pub guarantees: Vec<CompiledGuarantee>,
     /// Only the action catalog has one.
     pub listing: Option<Arc<Listing>>,
+}
+
+/// The part of a policy that takes a request for which its window and scope are not false.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Taker {
+    UnknownScope,
+    /// The index of the first rule that is not false, and whether it is true or unknown.
+    Rule(usize, Truth),
+    Otherwise,
 }
 
 impl Policy {
@@ -170,7 +179,21 @@ impl CompiledPolicy {
     /// This policy's own decision on one action, or `None` when it abstains.
     pub fn decide(&self, request: &Request, clock: Clock) -> Option<Decision> {
         let readings = self.vocabulary.read(request, clock);
-        let unreadable = |expr: &Expr| Decision::unreadable(self.vocabulary.unknown_paths(expr, &readings));
+        let taker = match self.applies.truth(&readings) {
+            Truth::False => return None,
+            Truth::Unknown => Taker::UnknownScope,
+            Truth::True => {
+                let mut truths = self.rules.iter().map(|rule| rule.when.truth(&readings)).enumerate();
+                let first = truths.find(|&(_, truth)| truth != Truth::False);
+                first.map_or(Taker::Otherwise, |(index, truth)| Taker::Rule(index, truth))
+            }
+        };
+        self.decision(taker, &readings)
+    }
+
+    /// What `taker` gives to the request that it took, or `None` when that is to abstain.
+    pub fn decision(&self, taker: Taker, readings: &impl ReadFields) -> Option<Decision> {
+        let unreadable = |expr: &Expr| Decision::unreadable(self.vocabulary.unknown_paths(expr, readings));
         let given = |verdict: &Verdict, fallback_reason| Decision {
             decision: verdict.outcome,
             message: verdict.message.clone(),
@@ -178,22 +201,15 @@ impl CompiledPolicy {
             fallback_reason,
             ..Decision::rejected(Reason::NoRuleMatched)
         };
-        let by_rule = |rule: &CompiledRule| {
-            let CompiledRule { source, when, then, reason, .. } = rule;
-            let decision = match when.truth(&readings) {
-                Truth::False => return None,
-                Truth::Unknown if !rule.takes_unknown() => unreadable(when),
-                Truth::Unknown | Truth::True => given(then, *reason),
-            };
-            Some(Decision { rule_id: Some(source.id.clone()), ..decision })
-        };
-        let decision = match self.applies.truth(&readings) {
-            Truth::False => return None,
-            Truth::Unknown => unreadable(&self.applies),
-            Truth::True => match self.rules.iter().find_map(by_rule) {
-                Some(decision) => decision,
-                None => given(self.otherwise.as_ref()?, Some(Reason::NoRuleMatched)),
-            },
+        let decision = match taker {
+            Taker::UnknownScope => unreadable(&self.applies),
+            Taker::Rule(index, truth) => {
+                let rule @ CompiledRule { source, when, then, reason, .. } = &self.rules[index];
+                let holds = truth == Truth::True || rule.takes_unknown();
+                let decision = if holds { given(then, *reason) } else { unreadable(when) };
+                Decision { rule_id: Some(source.id.clone()), ..decision }
+            }
+            Taker::Otherwise => given(self.otherwise.as_ref()?, Some(Reason::NoRuleMatched)),
         };
         Some(Decision { policy_id: Some(self.source.key.clone()), ..decision })
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::{FieldId, Reading, Readings, Scalar, Window, fold_case};
+use crate::{FieldId, ReadFields, Reading, Scalar, Window, fold_case};
 
 /// Ordered so that `all` is the minimum and `any` the maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,8 +59,8 @@ pub enum Predicate {
     During(Arc<Window>),
 }
 
-/// A set of constants. Tests that use one named list in the same way share one.
-#[derive(Clone, Debug, PartialEq)]
+/// A set of constants. Tests on one field that have equal sets share one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Values {
     pub list: Option<String>,
     pub items: BTreeSet<Scalar>,
@@ -172,7 +172,7 @@ impl Expr {
         }
     }
 
-    pub fn truth(&self, readings: &Readings) -> Truth {
+    pub fn truth(&self, readings: &impl ReadFields) -> Truth {
         let group = |parts: &[Self], settles: Truth| {
             let mut truth = !settles;
             for part in parts {
@@ -195,7 +195,7 @@ impl Expr {
     }
 
     /// The fields whose values leave this unknown. A part that is true or false adds none.
-    pub fn unknown_fields(&self, readings: &Readings) -> Vec<FieldId> {
+    pub fn unknown_fields(&self, readings: &impl ReadFields) -> Vec<FieldId> {
         if self.truth(readings) != Truth::Unknown {
             return Vec::new();
         }

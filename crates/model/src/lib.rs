@@ -32,7 +32,7 @@ mod vocabulary;
 mod window;
 
 pub use catalog::Catalog;
-pub use compiled::{CompiledGuarantee, CompiledPolicy, CompiledRule, Verdict, answer, decide};
+pub use compiled::{CompiledGuarantee, CompiledPolicy, CompiledRule, Taker, Verdict, answer, decide};
 pub use condition::{Condition, Op, Operand, Test};
 pub use decision::{Answer, Decision, Outcome, Reason};
 pub use document::{Document, DocumentError, Key, Kind};
@@ -45,7 +45,7 @@ pub use merge::merge;
 pub use policy::{Guarantee, Lists, Policy, Rule, TestCase, Then};
 pub use problem::{Invalid, Part, Problem};
 pub use rate_limit::RateLimit;
-pub use reading::{Clock, CompiledField, FieldId, Reading, Readings};
+pub use reading::{Clock, CompiledField, FieldId, ReadFields, Reading, Readings};
 pub use request::Request;
 pub use value::{Number, Scalar, fold_case, parse_date, parse_instant};
 pub use vocabulary::Vocabulary;

@@ -9,8 +9,10 @@ pub const DOCUMENT_BYTES: usize = 32 << 20;
 pub const DOCUMENT_LEVELS: usize = 64;
 /// Also the states, and the transitions, of one machine.
 pub const RULES: usize = 20_000;
-/// Entries in all of a document's named lists together.
+/// Entries in all of a document's named lists together, and in any one array.
 pub const LIST_ENTRIES: usize = 1_000_000;
+/// Names in a field's path.
+pub const PATH_KEYS: usize = 100;
 /// Groups around one test.
 pub const CONDITION_LEVELS: usize = 16;
 /// Actions in the catalog.

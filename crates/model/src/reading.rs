@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::request::{CANDIDATES, STEPS};
-use crate::{Field, FieldType, NOW, Number, Request, Scalar, fold_case, parse_date, parse_instant};
+use crate::{Field, FieldType, NOW, Number, Request, Scalar, fold_case, limits, parse_date, parse_instant};
 
 /// A field's place in its document's [`Vocabulary`](crate::Vocabulary).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +37,11 @@ impl Index<FieldId> for Readings {
         &self.0[id.0]
     }
 }
+
+/// [`Readings`], or something that reads each field only when it is asked for.
+pub trait ReadFields: Index<FieldId, Output = Reading> {}
+
+impl<T: Index<FieldId, Output = Reading>> ReadFields for T {}
 
 /// Where `now` comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -163,6 +168,9 @@ impl CompiledField {
 fn check_declaration(field: &Field) -> Result<(), String> {
     if field.path.split('.').any(str::is_empty) {
         return Err("a path is names joined by dots, and none of them may be empty".into());
+    }
+    if field.path.split('.').count() > limits::PATH_KEYS {
+        return Err(format!("its path has more names than the limit of {}", limits::PATH_KEYS));
     }
     if let Some(reserved) = [NOW, CANDIDATES, STEPS].iter().find(|key| field.path == **key || field.runs_through(key)) {
         return Err(format!("no field may lie under `{reserved}`, which has a meaning of its own"));

@@ -27,6 +27,12 @@ impl Number {
     }
 }
 
+impl From<u16> for Number {
+    fn from(number: u16) -> Self {
+        Self(number.into())
+    }
+}
+
 impl Eq for Number {}
 
 impl Ord for Number {

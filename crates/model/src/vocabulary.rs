@@ -1,6 +1,6 @@
 //! A document's fields and lists, and compiling its conditions against them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Index;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use crate::{
     Clock, Comparison, CompiledField, Condition, Expr, Field, FieldId, FieldType, Items, Lists, Op, Operand, Part,
-    Position, Predicate, Problem, Reading, Readings, Request, Scalar, Test, Values, WindowSpec, limits, sentence,
+    Position, Predicate, Problem, ReadFields, Reading, Readings, Request, Scalar, Test, Values, WindowSpec, limits,
+    sentence,
 };
 
 type ListUses = HashMap<(String, FieldId), Result<Arc<Values>, String>>;
@@ -22,6 +23,8 @@ pub struct Vocabulary {
     lists: Lists,
     /// A named list is typed once for each field that uses it, however many tests do.
     list_uses: Mutex<ListUses>,
+    /// Equal sets on one field are stored once. A large table repeats a few, which then stay in the CPU's cache.
+    sets: Mutex<HashSet<(FieldId, Arc<Values>)>>,
 }
 
 impl Vocabulary {
@@ -32,8 +35,8 @@ impl Vocabulary {
         let paths: BTreeSet<&str> = fields.iter().map(|field| field.path.as_str()).collect();
         for field in fields {
             let path = &field.path;
-            let outer = path.match_indices('.').map(|(end, _)| &path[..end]).find(|outer| paths.contains(outer));
-            let checked = CompiledField::new(field).and_then(|field| match outer {
+            let outer = || path.match_indices('.').map(|(end, _)| &path[..end]).find(|outer| paths.contains(outer));
+            let checked = CompiledField::new(field).and_then(|field| match outer() {
                 Some(outer) => Err(format!("its path runs through the field {outer:?}")),
                 None if ids.contains_key(path) => Err("two fields have this path".into()),
                 None => Ok(field),
@@ -50,7 +53,7 @@ impl Vocabulary {
             let cause = format!("more entries than the limit of {}", sentence::count(limits::LIST_ENTRIES));
             problems.push(Problem::past_limit(Part::Key("lists".into()), cause));
         }
-        Self { fields: compiled, ids, lists: lists.clone(), list_uses: Mutex::default() }
+        Self { fields: compiled, ids, lists: lists.clone(), list_uses: Mutex::default(), sets: Mutex::default() }
     }
 
     /// Makes its path stand for `field` from now on. What was compiled before keeps reading the field that it had.
@@ -71,12 +74,18 @@ impl Vocabulary {
     }
 
     pub fn read(&self, request: &Request, clock: Clock) -> Readings {
-        let now = clock.now(request).map_or(Reading::Unreadable, |instant| Reading::One(Scalar::Instant(instant)));
-        Readings(std::iter::once(now).chain(self.fields[1..].iter().map(|field| field.read(request))).collect())
+        Readings(self.fields().map(|(id, _)| self.read_field(id, request, clock)).collect())
+    }
+
+    pub fn read_field(&self, id: FieldId, request: &Request, clock: Clock) -> Reading {
+        match id {
+            FieldId::NOW => clock.now(request).map_or(Reading::Unreadable, |now| Reading::One(Scalar::Instant(now))),
+            _ => self[id].read(request),
+        }
     }
 
     /// The sorted paths of the values that leave `expr` unknown.
-    pub fn unknown_paths(&self, expr: &Expr, readings: &Readings) -> Vec<String> {
+    pub fn unknown_paths(&self, expr: &Expr, readings: &impl ReadFields) -> Vec<String> {
         let paths: BTreeSet<_> = expr.unknown_fields(readings).into_iter().map(|id| self[id].path()).collect();
         paths.into_iter().map(String::from).collect()
     }
@@ -206,7 +215,10 @@ impl Vocabulary {
 
     fn values(&self, id: FieldId, list: Option<&str>, entries: &[Value]) -> Result<Arc<Values>, String> {
         let items = entries.iter().map(|entry| self.constant(id, entry)).collect::<Result<_, _>>()?;
-        Ok(Arc::new(Values { list: list.map(String::from), items }))
+        let new = (id, Arc::new(Values { list: list.map(String::from), items }));
+        let mut sets = self.sets.lock().unwrap_or_else(PoisonError::into_inner);
+        sets.insert(new.clone());
+        Ok(sets.get(&new).unwrap_or(&new).1.clone())
     }
 
     fn constant(&self, id: FieldId, value: &Value) -> Result<Scalar, String> {
@@ -237,7 +249,13 @@ impl Vocabulary {
 impl Clone for Vocabulary {
     fn clone(&self) -> Self {
         let Self { fields, ids, lists, .. } = self;
-        Self { fields: fields.clone(), ids: ids.clone(), lists: lists.clone(), list_uses: Mutex::default() }
+        Self {
+            fields: fields.clone(),
+            ids: ids.clone(),
+            lists: lists.clone(),
+            list_uses: Mutex::default(),
+            sets: Mutex::default(),
+        }
     }
 }
 

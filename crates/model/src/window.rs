@@ -83,9 +83,14 @@ impl WindowSpec {
 
 impl Window {
     pub fn contains(&self, instant: Timestamp) -> bool {
+        let (day, minute) = self.wall_time(instant);
+        self.contains_wall_time(day, minute)
+    }
+
+    /// The day in the window's zone, and the minutes after midnight.
+    pub fn wall_time(&self, instant: Timestamp) -> (Day, u16) {
         let wall = self.zone.to_datetime(instant);
-        let day = Day::ALL[wall.weekday().to_monday_zero_offset() as usize];
-        self.contains_wall_time(day, wall.hour() as u16 * 60 + wall.minute() as u16)
+        (Day::ALL[wall.weekday().to_monday_zero_offset() as usize], wall.hour() as u16 * 60 + wall.minute() as u16)
     }
 
     pub fn contains_wall_time(&self, day: Day, minute: u16) -> bool {

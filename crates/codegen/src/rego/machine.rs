@@ -44,7 +44,7 @@ pub fn write(machine: &CompiledMachine, symbols: &mut Symbols) -> String {
         format!("initial := {}\n", syntax::string(&source.initial)),
         format!("states := {}\n", syntax::object(states)),
     ];
-    [head.into(), symbols.take_used(), transitions].concat().join("\n")
+    [head.into(), symbols.used(), transitions].concat().join("\n")
 }
 
 fn entry(CompiledTransition { source, when }: &CompiledTransition, body: &mut Body) -> String {

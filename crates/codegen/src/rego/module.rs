@@ -41,7 +41,7 @@ pub fn write(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
         syntax::comment(&about) + "rate_limited := true\n"
     });
     let extras = limits.into_iter().chain(policy.listing.as_deref().map(actions)).collect();
-    [head.into(), extras, symbols.take_used(), logic].concat().join("\n")
+    [head.into(), extras, symbols.used(), logic].concat().join("\n")
 }
 
 /// What `decision.rego` needs to know of the catalog.
@@ -59,22 +59,22 @@ fn actions(listing: &Listing) -> String {
 }
 
 /// Defines `scope`, which includes the validity window.
-pub fn scope(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
+fn scope(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
     Body::new(symbols).define("scope", |body| body.truth(&policy.applies))
 }
 
-/// Defines `name` as what `rule` gives to the requests that it takes, after the statements that `body` already has.
-pub fn take(name: &str, mut body: Body, rule: &CompiledRule, extras: Vec<(&str, String)>) -> String {
+/// Defines `name` as what `rule` gives to the requests that it takes.
+fn take(name: &str, mut body: Body, rule: &CompiledRule) -> String {
     let doubts = body.require(&rule.when).join(", ");
     let reason = rule.reason.map(|reason| ("fallback_reason", syntax::json(&serde_json::json!(reason))));
-    let then = syntax::object(outcome(&rule.then, Some(&rule.source.id)).into_iter().chain(reason).chain(extras));
-    body.statements.push(format!("then := {then}"));
+    let then = outcome(&rule.then, Some(&rule.source.id)).into_iter().chain(reason).chain(extras(&rule.then));
+    body.statements.push(format!("then := {}", syntax::object(then)));
     let verdict = if rule.takes_unknown() { "then".into() } else { format!("lib.unless_unknown([{doubts}], then)") };
     syntax::rule(&format!("{name} := {verdict}"), &body.statements)
 }
 
 /// The entries of a verdict that say what was decided, and by which rule or for want of one.
-pub fn outcome<'a>(verdict: &Verdict, rule_id: Option<&str>) -> [(&'a str, String); 2] {
+fn outcome<'a>(verdict: &Verdict, rule_id: Option<&str>) -> [(&'a str, String); 2] {
     let (key, cause) = rule_id.map_or(("fallback_reason", "no_rule_matched"), |id| ("rule_id", id));
     [("decision", syntax::string(verdict.outcome.name())), (key, syntax::string(cause))]
 }
@@ -94,7 +94,7 @@ fn chain(name: &str, rules: &[CompiledRule], policy: &CompiledPolicy, symbols: &
     let each = rules.iter().zip(links(name)).map(|(rule, link)| {
         let said = sentence::rule(&rule.source, &labels(policy, &rule.when));
         let about = syntax::comment(rule.source.name.as_deref().unwrap_or_default()) + &syntax::comment(&said);
-        about + &take(link, Body::new(symbols), rule, extras(&rule.then))
+        about + &take(link, Body::new(symbols), rule)
     });
     each.collect()
 }

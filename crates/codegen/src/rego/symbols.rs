@@ -31,8 +31,6 @@ pub struct Symbols<'a> {
     named_lists: HashMap<(String, bool), usize>,
     used: BTreeSet<usize>,
     pub long_lists: Vec<LongList>,
-    /// The scope is written once for each unit, and its lists are stored only once.
-    long_list_ids: HashMap<*const Values, String>,
 }
 
 impl<'a> Symbols<'a> {
@@ -49,7 +47,6 @@ impl<'a> Symbols<'a> {
             named_lists: HashMap::new(),
             used: BTreeSet::new(),
             long_lists: Vec::new(),
-            long_list_ids: HashMap::new(),
         };
         for (_, field) in vocabulary.fields().filter(|&(id, _)| id != FieldId::NOW) {
             symbols.define_field(field);
@@ -85,9 +82,9 @@ impl<'a> Symbols<'a> {
         self.refer_to(self.definitions.len() - 1)
     }
 
-    /// The definitions of what was referred to since the last call.
-    pub fn take_used(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.used).into_iter().map(|index| self.definitions[index].text.clone()).collect()
+    /// The definitions of what was referred to.
+    pub fn used(&self) -> Vec<String> {
+        self.used.iter().map(|&index| self.definitions[index].text.clone()).collect()
     }
 
     fn refer_to(&mut self, index: usize) -> String {
@@ -119,12 +116,9 @@ impl<'a> Symbols<'a> {
         if values.items.len() <= LONGEST_LITERAL {
             return syntax::set(values.items.iter().map(syntax::scalar).collect());
         }
-        let id = self.long_list_ids.entry(Arc::as_ptr(values)).or_insert_with(|| {
-            let id = syntax::string(&format!("{}:{}", self.key, self.names.fresh("stored", &[hint])));
-            self.long_lists.push(LongList { id: id.clone(), values: values.clone() });
-            id
-        });
-        id.clone()
+        let id = syntax::string(&format!("{}:{}", self.key, self.names.fresh("stored", &[hint])));
+        self.long_lists.push(LongList { id: id.clone(), values: values.clone() });
+        id
     }
 }
 

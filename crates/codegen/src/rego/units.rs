@@ -1,117 +1,206 @@
-//! A policy's Rego, arranged for a host that skips the rules which are certainly false.
+//! One condition as a small module of its own, for a host that reads the fields and picks the rule.
 //!
-//! Fields, scope and conditions are the text of the exported module. What differs is that each rule can be queried
-//! alone, that the host gives the time as `input.now` in nanoseconds, and that it adds messages and outputs itself.
+//! A unit is like a prepared statement. Its text has only the shape of the condition, and `input` is an array of the
+//! constants and of the request's values. So all conditions of one shape share one compiled unit.
+//!
+//! A value that is missing or unreadable is left undefined. [`HOLDS`] is then defined where the condition is true,
+//! [`FAILS`] where it is false, and neither where it is unknown.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use model::CompiledPolicy;
+use model::{Comparison, Day, Expr, FieldId, Items, Number, Position, Predicate, Scalar, Values, Window};
 
-use super::condition::Body;
-use super::symbols::{self, Symbols};
-use super::{LIBRARY, module, syntax};
+use super::syntax;
 
-/// regorus finds a rule by searching its module, so a large one would slow every decision.
-const UNIT_RULES: usize = 250;
+pub const HOLDS: &str = "data.unit.holds";
+pub const FAILS: &str = "data.unit.fails";
 
-const HOST_CLOCK: &str = r#"now := {"path": "now", "value": input.now} if {
-	is_number(input.now)
-} else := {"unknown": {"now"}}"#;
+/// regorus's VM has 255 registers for one body, and a statement takes up to ten.
+const LARGEST_BODY: usize = 24;
+const DAY_MINUTES: u16 = 24 * 60;
 
-/// What gives a policy's verdict on a request. Each is undefined for a request that it does not take.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Entry {
-    /// The rejection of a request for which the scope is unknown.
-    Scope,
-    /// The rule at this index.
-    Rule(usize),
-    Otherwise,
-}
+const CONTAINS_ANY: &str = "contains_any(text, parts) if {\n\tsome part in parts\n\tcontains(text, part)\n}\n";
+const DURING: &str =
+    "during(minute, starts, length) if {\n\tsome start in starts\n\tlength > ((minute + 10080) - start) % 10080\n}\n";
 
-impl Entry {
-    /// The index of the unit that defines it.
-    pub fn unit(self) -> usize {
-        match self {
-            Self::Rule(index) => index / UNIT_RULES,
-            Self::Scope | Self::Otherwise => 0,
-        }
-    }
-
-    pub fn query(self) -> String {
-        format!("data.policy.{}", self.name())
-    }
-
-    fn name(self) -> String {
-        match self {
-            Self::Scope => "unknown_scope".into(),
-            Self::Rule(index) => format!("rule_{index}"),
-            Self::Otherwise => "otherwise".into(),
-        }
-    }
-}
-
-/// Two modules that compile without any other.
 pub struct Unit {
-    pub rules: String,
-    /// The part of the library that `rules` needs.
-    pub library: String,
+    pub text: String,
+    /// What `input` holds, in order.
+    pub parameters: Vec<Parameter>,
 }
 
-pub struct Units {
-    pub units: Vec<Unit>,
-    /// The JSON that all units share as `data`.
-    pub data: String,
+pub enum Parameter {
+    Constant(Scalar),
+    Set(Arc<Values>),
+    Field(FieldId, View),
 }
 
-pub fn split(policy: &CompiledPolicy) -> Units {
-    let mut symbols = Symbols::new(policy);
-    let starts = (0..policy.rules.len().max(1)).step_by(UNIT_RULES);
-    let units = starts.map(|start| unit(policy, start, &mut symbols)).collect();
-    Units { units, data: format!("{{\"policy_canvas\": {{\"lists\": {}}}}}", symbols::lists_json(&symbols.long_lists)) }
+/// What a test needs to know of a field.
+#[derive(Clone)]
+pub enum View {
+    Value,
+    LowerCased,
+    IsMissing,
+    /// The [`week_minute`] of an instant in the window's zone.
+    WallTime(Arc<Window>),
 }
 
-fn unit(policy: &CompiledPolicy, start: usize, symbols: &mut Symbols) -> Unit {
-    let in_scope = ["scope == true".to_owned()];
-    let mut logic = vec![module::scope(policy, symbols)];
-    if start == 0 {
-        logic.push(format!("{} := lib.unreadable(null, scope.unknown)\n", Entry::Scope.name()));
-        logic.extend(policy.otherwise.iter().map(|verdict| {
-            let then = syntax::object(module::outcome(verdict, None));
-            syntax::rule(&format!("{} := {then}", Entry::Otherwise.name()), &in_scope)
-        }));
+/// Minutes since Monday began.
+pub fn week_minute((day, minute): (Day, u16)) -> u16 {
+    day as u16 * DAY_MINUTES + minute
+}
+
+pub fn unit(condition: &Expr) -> Unit {
+    let mut writer = Writer::default();
+    let Sides { holds, fails } = writer.condition(condition);
+    writer.define("holds", holds);
+    writer.define("fails", fails);
+    let functions = [("contains_any(", CONTAINS_ANY), ("during(", DURING)];
+    let functions: String =
+        functions.iter().filter(|(call, _)| writer.rules.contains(call)).map(|(_, function)| *function).collect();
+    Unit { text: format!("package unit\n{functions}{}", writer.rules), parameters: writer.parameters }
+}
+
+type Body = Vec<String>;
+
+/// The statements that all succeed when a condition is true, and those that do when it is false.
+struct Sides {
+    holds: Body,
+    fails: Body,
+}
+
+impl Sides {
+    fn not(self) -> Self {
+        Self { holds: self.fails, fails: self.holds }
     }
-    for (index, rule) in policy.rules.iter().enumerate().skip(start).take(UNIT_RULES) {
-        let mut body = Body::new(symbols);
-        body.statements.extend_from_slice(&in_scope);
-        logic.push(module::take(&Entry::Rule(index).name(), body, rule, Vec::new()));
+
+    /// `not` alone would also succeed on an undefined value.
+    fn test(values: &[&str], statement: String) -> Self {
+        let known = values.iter().map(|value| format!("{value} != null"));
+        Self { fails: known.chain([format!("not {statement}")]).collect(), holds: vec![statement] }
     }
-    let rules = [symbols.take_used(), logic].concat().concat();
-    Unit { library: library_for(&rules), rules: format!("package policy\nimport data.policy_canvas.lib\n{rules}") }
 }
 
-/// A unit's compile time and memory would otherwise be mostly the library's. A name that is only found inside a string
-/// adds a definition that is not needed, which does no harm.
-fn library_for(rules: &str) -> String {
-    /// Each definition is one paragraph of the library.
-    static DEFINITIONS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-        let code = LIBRARY.split("\n\n").filter_map(|paragraph| {
-            let comment = paragraph.split_inclusive('\n').take_while(|line| line.starts_with('#'));
-            let code = &paragraph[comment.map(str::len).sum()..];
-            Some((words(code).next().filter(|&name| name != "package")?, code))
-        });
-        code.chain([("now", HOST_CLOCK)]).collect()
-    });
-    let mut wanted: Vec<_> = rules.split("lib.").skip(1).filter_map(|call| words(call).next()).collect();
-    let mut needed = BTreeSet::new();
-    while let Some(name) = wanted.pop() {
-        if let Some(&code) = DEFINITIONS.get(name).filter(|&&code| needed.insert(code)) {
-            wanted.extend(words(code));
+#[derive(Default)]
+struct Writer {
+    rules: String,
+    names: usize,
+    parameters: Vec<Parameter>,
+}
+
+impl Writer {
+    fn condition(&mut self, expr: &Expr) -> Sides {
+        let parts: Vec<_> = expr.parts().iter().map(|part| self.condition(part)).collect();
+        match expr {
+            Expr::All(_) => self.all(parts),
+            Expr::Any(_) => self.all(parts.into_iter().map(Sides::not).collect()).not(),
+            Expr::Not(_) => self.all(parts).not(),
+            Expr::Test(field, predicate) => self.test(*field, predicate),
         }
     }
-    std::iter::once("package policy_canvas.lib").chain(needed).collect::<Vec<_>>().join("\n")
+
+    fn all(&mut self, parts: Vec<Sides>) -> Sides {
+        let (holds, mut fails): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| (part.holds, part.fails)).unzip();
+        let fails = match fails.len() {
+            0 => vec!["false".into()],
+            1 => fails.remove(0),
+            _ => vec![self.any(fails)],
+        };
+        Sides { holds: holds.concat(), fails }
+    }
+
+    /// The name of a new rule that is defined when one of `bodies` succeeds.
+    fn any(&mut self, bodies: Vec<Body>) -> String {
+        self.names += 1;
+        let name = format!("part_{}", self.names);
+        bodies.into_iter().for_each(|body| self.define(&name, body));
+        name
+    }
+
+    fn define(&mut self, name: &str, mut body: Body) {
+        while body.len() > LARGEST_BODY {
+            body = body.chunks(LARGEST_BODY).map(|run| self.any(vec![run.to_vec()])).collect();
+        }
+        self.rules += &syntax::rule(&format!("{name} := true"), &body);
+    }
+
+    fn test(&mut self, field: FieldId, predicate: &Predicate) -> Sides {
+        let view = match predicate {
+            Predicate::Present | Predicate::Missing => View::IsMissing,
+            Predicate::CompareOther { ignore_case: true, .. } => View::LowerCased,
+            Predicate::During(window) => View::WallTime(window.clone()),
+            _ => View::Value,
+        };
+        let value = self.pass(Parameter::Field(field, view.clone()));
+        let test = |statement| Sides::test(&[&value], statement);
+        let compare = |writer: &mut Self, comparison, constant: &Scalar| {
+            test(format!("{value} {} {}", operator(comparison), writer.pass(Parameter::Constant(constant.clone()))))
+        };
+        match predicate {
+            Predicate::Present => test(format!("{value} == false")),
+            Predicate::Missing => test(format!("{value} == true")),
+            Predicate::Compare(comparison, constant) => compare(self, *comparison, constant),
+            Predicate::Between(low, high) => {
+                let ends = vec![compare(self, Comparison::AtLeast, low), compare(self, Comparison::AtMost, high)];
+                self.all(ends)
+            }
+            Predicate::CompareOther { comparison, other, .. } => {
+                let other = self.pass(Parameter::Field(*other, view));
+                Sides::test(&[&value, &other], format!("{value} {} {other}", operator(*comparison)))
+            }
+            Predicate::OneOf(values) => test(format!("{value} in {}", self.set(values))),
+            Predicate::NoneOf(values) => test(format!("{value} in {}", self.set(values))).not(),
+            Predicate::Search(position, needles) => {
+                let function = match position {
+                    Position::Anywhere => "contains_any",
+                    Position::Start => "strings.any_prefix_match",
+                    Position::End => "strings.any_suffix_match",
+                };
+                test(format!("{function}({value}, {})", self.set(needles)))
+            }
+            Predicate::Items(question, values) => {
+                let set = self.set(values);
+                let wanted = match question {
+                    Items::HasAny => "> 0".into(),
+                    Items::HasNone => "== 0".into(),
+                    Items::HasAll => format!("== count({set})"),
+                    Items::Only => format!("== count({value})"),
+                };
+                test(format!("count({value} & {set}) {wanted}"))
+            }
+            Predicate::During(window) => {
+                let items = window.days.iter().map(|&day| minutes(week_minute((day, window.from)))).collect();
+                let starts = self.set(&Arc::new(Values { list: None, items }));
+                let end = if window.from < window.to { window.to } else { window.to + DAY_MINUTES };
+                test(format!(
+                    "during({value}, {starts}, {})",
+                    self.pass(Parameter::Constant(minutes(end - window.from)))
+                ))
+            }
+        }
+    }
+
+    fn set(&mut self, values: &Arc<Values>) -> String {
+        self.pass(Parameter::Set(values.clone()))
+    }
+
+    fn pass(&mut self, parameter: Parameter) -> String {
+        self.parameters.push(parameter);
+        format!("input[{}]", self.parameters.len() - 1)
+    }
 }
 
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+fn minutes(count: u16) -> Scalar {
+    Scalar::Number(Number::from(count))
+}
+
+fn operator(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "==",
+        Comparison::NotEqual => "!=",
+        Comparison::Less => "<",
+        Comparison::AtMost => "<=",
+        Comparison::More => ">",
+        Comparison::AtLeast => ">=",
+    }
 }

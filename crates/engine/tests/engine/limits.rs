@@ -11,7 +11,7 @@ fn rule_ids(decisions: Vec<Decision>) -> Vec<String> {
 }
 
 #[test]
-fn rules_keep_their_order_across_chains_and_units() {
+fn rules_keep_their_order_across_chains() {
     let rules = (0..520).map(|number| rule(&format!("r{number}"), test("x", "at_most", number), "APPROVE"));
     let policy = json!({"fields": [{"path": "x", "type": "number"}], "rules": rules.collect::<Vec<_>>()});
     let requests = [json!(0), json!(249), json!(249.5), json!(519), json!(520), json!("5")].map(|x| json!({"x": x}));
@@ -29,6 +29,17 @@ fn a_large_condition_means_the_same_spread_over_several_rules() {
     let decisions = agree(&ALL, &[policy], &requests);
     assert_eq!((decisions[0].fields.len(), &decisions[1].fields[..]), (0, &["b".to_owned()][..]));
     assert_eq!(rule_ids(decisions), ["any", "any", "all", ""]);
+}
+
+/// More rules than one program of regorus's VM may have.
+#[test]
+fn a_condition_of_thousands_of_groups_works() {
+    let pair = |number| json!({"all": [test("a", "is", number), test("b", "at_least", number)]});
+    let when = json!({"any": (0..4100).map(pair).collect::<Vec<_>>()});
+    let fields = ["a", "b"].map(|path| json!({"path": path, "type": "number"}));
+    let policy = testing::policy(json!({"fields": fields, "rules": [rule("r", when, "APPROVE")]}));
+    let requests = [json!({"a": 4099, "b": 5000}), json!({"a": 7}), json!({"a": 7, "b": 6})];
+    assert_eq!(rule_ids(agree(&[Peer::Engine], &[policy], &requests)), ["r", "r", ""]);
 }
 
 /// The worst case for regorus's stack: the test that needs the most calls, under groups that are spread over rules.

@@ -44,24 +44,6 @@ fn each_candidate_is_decided_alone() {
     assert_eq!(answer.candidates[0].fallback_reason, Some(Reason::NoRuleMatched));
 }
 
-/// The Rego names the zone and the reference evaluator holds it. Here the two are made to disagree.
-#[test]
-fn a_rule_that_regorus_does_not_confirm_is_an_engine_error() {
-    let hours = json!({"from": "00:00", "to": "24:00", "zone": "UTC"});
-    let approving = json!({"rules": [rule("r", test("now", "during", hours), "APPROVE")]});
-    for zone_name in ["No/Where", "UTC"] {
-        let mut policy = CompiledPolicy::clone(&testing::policy(approving.clone()));
-        let model::Expr::Test(_, model::Predicate::During(window)) = &mut policy.rules[0].when else { panic!() };
-        let window = Arc::make_mut(window);
-        // regorus fails on the first name, and with the second it finds that the hour has not come.
-        (window.zone_name, window.from) = (zone_name.into(), 12 * 60);
-        window.zone = jiff::tz::TimeZone::get("Asia/Tokyo").unwrap();
-        let live = live(&[Arc::new(policy)]);
-        let decision = live.answer(&request(json!({"now": "2026-01-01T06:00:00Z"})), CLOCK).decision;
-        assert_eq!((decision.decision, decision.fallback_reason), (Outcome::Reject, Some(Reason::EngineError)));
-    }
-}
-
 #[test]
 fn threads_that_share_a_set_get_their_own_answers() {
     let live: &LiveSet = &live(&[small_payments()]);

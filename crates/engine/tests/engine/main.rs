@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod catalog;
+mod index;
 mod limits;
 mod lint;
 mod live;

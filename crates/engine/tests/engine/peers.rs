@@ -38,7 +38,8 @@ pub fn agree(peers: &[Peer], policies: &Policies, lines: &[impl ToString]) -> Ve
         let decisions = match peer {
             Peer::Engine => {
                 let live = live(policies);
-                requests.iter().map(|request| live.answer(request, CLOCK).decision).collect()
+                let answers = requests.iter().map(|request| (live.answer(request, CLOCK), live.replay(request, CLOCK)));
+                answers.inspect(|(answer, replayed)| assert_eq!(answer, replayed)).map(|both| both.0.decision).collect()
             }
             Peer::Regorus => in_regorus(policies, &requests),
             Peer::Opa => in_opa(policies, &lines, &requests),
