@@ -6,7 +6,10 @@ use jiff::Timestamp;
 use model::machine::{Event, Instance, Step, Transition};
 use model::{CompiledMachine, Request};
 
-use crate::solver::{Formula, Solver, Source, Truths, Unsettled};
+use crate::solver::{Formula, Index, Solver, Source, Truths, Unsettled};
+
+/// Among more rivals than this, a transition is held only against those that can share data with it.
+const FEW: usize = 32;
 
 pub fn solver<'a>(
     machines: impl IntoIterator<Item = &'a CompiledMachine>,
@@ -56,9 +59,18 @@ impl<'a> Guards<'a> {
     pub fn outcomes(&self, rivals: &[&'a Transition], human: bool) -> Outcomes<'a> {
         let logic = &self.solver.logic;
         let (mut passed, mut taken, mut unknown) = (Formula::TRUE, Vec::new(), Vec::new());
-        for &transition in rivals.iter().filter(|transition| human || !transition.human) {
-            let Truths { yes, no } = self.truths(transition);
-            taken.push((transition, logic.all([passed, yes])));
+        let rivals: Vec<_> = rivals.iter().filter(|transition| human || !transition.human).collect();
+        let truths: Vec<_> = rivals.iter().map(|transition| self.truths(transition)).collect();
+        let index = (rivals.len() > FEW).then(|| Index::new(truths.iter().map(|it| logic.hull(!it.no)).collect()));
+        for (place, (&transition, &Truths { yes, no })) in rivals.into_iter().zip(&truths).enumerate() {
+            // An earlier guard that shares no data with this one is false wherever this one is true.
+            let near = index.as_ref().zip(logic.hull(yes)).map(|(index, hull)| index.near(&hull, &self.solver.budget));
+            let earlier = near.as_ref().map(|near| &near[..near.partition_point(|&other| other < place)]);
+            let clear = match earlier {
+                Some(earlier) if earlier.len() <= FEW => logic.all(earlier.iter().map(|&other| truths[other].no)),
+                _ => passed,
+            };
+            taken.push((transition, logic.all([clear, yes])));
             unknown.push(logic.all([passed, !yes, !no]));
             passed = logic.all([passed, no]);
         }

@@ -106,3 +106,18 @@ fn the_templates_have_guarantees_and_tests_and_no_finding() {
         assert!(!machine.guarantees.is_empty() && !machine.source.tests.is_empty());
     }
 }
+
+#[test]
+fn among_thousands_of_guards_on_one_event_each_is_settled() {
+    let band = |id: String, low: usize, high: usize| json!({"id": id, "from": "a", "event": "go", "to": "a", "when": test("a.n", "between", [low, high])});
+    let mut transitions: Vec<_> =
+        (0..8_000).map(|number| band(number.to_string(), number * 2, number * 2 + 1)).collect();
+    transitions.extend([
+        band("under two".into(), 11, 12),
+        band("under many".into(), 0, 999),
+        band("past".into(), 15_999, 16_000),
+    ]);
+    transitions.push(when("a go a", "a.n", "is_missing", ()));
+    let report = check(json!({"states": ["a"], "transitions": transitions}));
+    assert_eq!(found(&report), ["under two", "under many", "a go a"].map(|id| format!("impossible-transition {id}")));
+}
