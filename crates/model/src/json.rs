@@ -1,9 +1,11 @@
-//! JSON that has one meaning: no repeated key, and a bounded depth.
+//! JSON that has one meaning: no repeated key, and a bounded depth and length.
 
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
+
+use crate::{limits, sentence};
 
 /// Parses UTF-8 JSON in which objects and arrays nest at most `levels` deep. The error names line and column.
 pub fn parse(bytes: &[u8], levels: usize) -> Result<Value, serde_json::Error> {
@@ -83,6 +85,10 @@ impl<'de> Visitor<'de> for Strict {
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
         let (inner, mut items) = (self.deeper()?, Vec::new());
         while let Some(item) = access.next_element_seed(inner)? {
+            if items.len() == limits::LIST_ENTRIES {
+                let most = sentence::count(limits::LIST_ENTRIES);
+                return Err(A::Error::custom(format_args!("a list has more entries than the limit of {most}")));
+            }
             items.push(item);
         }
         Ok(Value::Array(items))

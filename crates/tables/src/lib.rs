@@ -13,6 +13,7 @@ mod list;
 pub mod scxml;
 mod settings;
 mod sheet;
+mod xml;
 
 pub use error::{Correction, Doubts, Error, Question};
 pub use list::read_list;

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use codegen::scxml::{self, OWN_NAMESPACE};
+use model::limits::RULES;
 use model::machine::{State, Transition};
 use model::{Document, Key, Machine};
-use roxmltree::{Node, ParsingOptions};
+use roxmltree::Node;
 
 use crate::sheet::Content;
 use crate::{Error, limits};
@@ -21,9 +22,7 @@ pub struct Imported {
 pub fn import(bytes: &[u8], name: &str) -> Result<Option<Imported>, Error> {
     let Content::Text(text) = Content::of(bytes)? else { return Ok(None) };
     let Some(xml) = Some(text.trim_start()).filter(|text| text.starts_with('<')) else { return Ok(None) };
-    let limit = ParsingOptions { nodes_limit: limits::CELLS as u32, ..ParsingOptions::default() };
-    let tree =
-        roxmltree::Document::parse_with_options(xml, limit).map_err(|error| format!("not usable XML: {error}"))?;
+    let tree = crate::xml::parse(xml)?;
     let root = tree.root_element();
     if root.tag_name().name() != "scxml" {
         return Ok(None);
@@ -66,6 +65,7 @@ fn read(root: Node, name: &str) -> Result<Machine, String> {
             _ => return Err(unsupported(child)),
         }
     }
+    limits::check_count(states.len(), RULES, "states")?;
     let descriptors = states.iter().flat_map(|state| elements(*state)).filter_map(|child| child.attribute("event"));
     let events: BTreeSet<_> = descriptors.flat_map(str::split_whitespace).collect();
     for state in states {
@@ -75,10 +75,10 @@ fn read(root: Node, name: &str) -> Result<Machine, String> {
             match child.tag_name().name() {
                 "onentry" | "onexit" | "datamodel" => only_logs(child)?,
                 "transition" => {
-                    let (to, taken) = transition(child, &events)?;
-                    // Without guards, the first transition for an event is the only one that is ever taken.
-                    for event in taken.into_iter().filter(|event| handled.insert(*event)) {
+                    let (to, taken) = transition(child, &events, &mut handled)?;
+                    for event in taken {
                         let number = machine.transitions.len() + 1;
+                        limits::check_count(number, RULES, "transitions")?;
                         machine.transitions.push(Transition::new(format!("t{number}"), id, event, to.unwrap_or(id)));
                     }
                 }
@@ -93,23 +93,31 @@ fn read(root: Node, name: &str) -> Result<Machine, String> {
     Ok(machine)
 }
 
-/// Its target, and those of the file's `events` that it takes: one on `a` also takes `a.b`.
-fn transition<'a>(node: Node<'a, '_>, events: &BTreeSet<&'a str>) -> Result<(Option<&'a str>, Vec<&'a str>), String> {
+/// Its target, and those of the file's `events` that it takes: one on `a` also takes `a.b`. Without guards, it never
+/// gets an event that an earlier transition has `handled`.
+fn transition<'a>(
+    node: Node<'a, '_>,
+    events: &BTreeSet<&'a str>,
+    handled: &mut HashSet<&'a str>,
+) -> Result<(Option<&'a str>, Vec<&'a str>), String> {
     if node.has_attribute("cond") {
         return Err(at(node, "a cond is a script, and scripts are not supported. Remove it, and draw it as a guard"));
     }
     only_logs(node)?;
+    let descriptors = node.attribute("event").unwrap_or_default();
+    if descriptors.trim().is_empty() {
+        return Err(at(node, "an eventless transition is not supported: every step needs an event"));
+    }
     let mut taken = Vec::new();
-    for descriptor in node.attribute("event").unwrap_or_default().split_whitespace() {
+    for descriptor in descriptors.split_whitespace() {
         if descriptor.contains('*') || descriptor.ends_with('.') {
             return Err(at(node, &format!("the wildcard event {descriptor:?} is not supported")));
         }
         let (from, until) = (format!("{descriptor}."), format!("{descriptor}/"));
         let longer = events.range::<str, _>((std::ops::Bound::Included(&*from), std::ops::Bound::Excluded(&*until)));
-        taken.extend(std::iter::once(descriptor).chain(longer.copied()));
-    }
-    if taken.is_empty() {
-        return Err(at(node, "an eventless transition is not supported: every step needs an event"));
+        if !handled.contains(descriptor) {
+            taken.extend(std::iter::once(descriptor).chain(longer.copied()).filter(|event| handled.insert(event)));
+        }
     }
     Ok((one_state(node, "target")?, taken))
 }

@@ -258,7 +258,9 @@ impl<'a> Reader<'a> {
                 _ if open > 0 => false,
                 ',' => !self.comma_is_inside(before, &rest[1..], field.kind),
                 '}' => self.depth > 0,
-                ' ' => after(rest, "and").or(after(rest, "or")).is_some_and(|next| !worded || opens_test(next)),
+                _ if letter.is_whitespace() && !before.ends_with(char::is_whitespace) => {
+                    after(rest, "and").or(after(rest, "or")).is_some_and(|next| !worded || opens_test(next))
+                }
                 '[' | ']' | ';' => !worded,
                 _ => !worded && rest.starts_with(".."),
             }

@@ -1,18 +1,18 @@
 //! A decision table in a DMN file, of any version.
 
 use model::grid::output;
+use model::limits::DOCUMENT_BYTES;
 use model::{Field, FieldType, grid};
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 use serde_json::Value;
 
-use super::table::{Column, Source, Table};
+use super::table::{Column, Source, Table, check_hit_policy, check_shape};
 use super::{ImportOptions, Role, fields};
 use crate::sheet::Line;
-use crate::{Error, Question, limits};
+use crate::{Error, Question, limits, xml};
 
 pub fn read(text: &str, options: &ImportOptions) -> Result<Table, Error> {
-    let limit = ParsingOptions { nodes_limit: limits::CELLS as u32, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, limit).map_err(|error| format!("not usable XML: {error}"))?;
+    let document = xml::parse(text)?;
     let model = Model(document.root_element());
     let decisions: Vec<_> = children(model.0, "decision")
         .filter_map(|decision| Some((decision, child(decision, "decisionTable")?)))
@@ -44,7 +44,7 @@ struct Model<'a>(Node<'a, 'a>);
 struct Type<'a> {
     /// The built-in type at the end of the references, if any.
     base: &'a str,
-    allowed: Vec<String>,
+    allowed: Vec<Node<'a, 'a>>,
     /// The definition that has its components.
     structure: Option<Node<'a, 'a>>,
 }
@@ -52,25 +52,30 @@ struct Type<'a> {
 impl<'a> Model<'a> {
     fn table(self, decision: Node<'a, 'a>, source: Node<'a, 'a>) -> Result<Table, String> {
         let hit_policy = source.attribute("hitPolicy").unwrap_or("UNIQUE");
-        if !["FIRST", "UNIQUE", "ANY", "PRIORITY"].contains(&hit_policy) {
-            return Err(format!("its hit policy {hit_policy} gives several results, and a policy gives one"));
-        }
+        let several = ["COLLECT", "RULE ORDER", "OUTPUT ORDER"];
+        check_hit_policy(hit_policy, &["FIRST", "UNIQUE", "ANY", "PRIORITY"], &several)?;
         if children(decision, "informationRequirement").any(|need| child(need, "requiredDecision").is_some()) {
             return Err("it needs the result of another decision, and a policy reads only the request".into());
         }
 
+        let count = |tag| children(source, tag).count();
+        check_shape(count("input") + count("output"), count("rule"))?;
         let mut table = Table::of_code(Source::Dmn);
         table.name = Some(name(decision).to_owned()).filter(|name| !name.is_empty());
         table.sheet.clone_from(&table.name);
         table.description = child(decision, "description").map(content).filter(|text| !text.is_empty());
         table.variables = children(self.0, "inputData").map(|input| name(input).to_owned()).collect();
-        for input in children(source, "input") {
-            table.columns.push(self.input(input, table.columns.len(), &table.variables)?);
-        }
-        let inputs = table.columns.len();
-        let outputs: Vec<_> = children(source, "output").collect();
-        for (output, index) in outputs.iter().zip(inputs..) {
-            table.columns.push(self.output(*output, index, decision, outputs.len() == 1)?);
+        let (inputs, outputs) = (count("input"), children(source, "output").collect::<Vec<_>>());
+        let mut allowed_bytes = 0;
+        for (index, heading) in children(source, "input").chain(outputs.iter().copied()).enumerate() {
+            let column = match index < inputs {
+                true => self.input(heading, index, &table.variables)?,
+                false => self.output(heading, index, decision, outputs.len() == 1)?,
+            };
+            // Every column of a type gets a copy of that type's values.
+            allowed_bytes += column.allowed.iter().map(String::len).sum::<usize>();
+            limits::check_count(allowed_bytes.div_ceil(1 << 20), DOCUMENT_BYTES >> 20, "MiB of allowed values")?;
+            table.columns.push(column);
         }
 
         for (rule, number) in children(source, "rule").zip(1..) {
@@ -126,7 +131,7 @@ impl<'a> Model<'a> {
             "dateTime" | "date and time" => Some(FieldType::Datetime),
             other => return Err(format!("the input “{path}” has the type “{other}”, which no field has")),
         };
-        let allowed = child(input, "inputValues").map(text).into_iter().chain(own.allowed).chain(declared.allowed);
+        let allowed = child(input, "inputValues").into_iter().chain(own.allowed).chain(declared.allowed).map(text);
         let label = input.attribute("label").filter(|label| !label.is_empty()).map(String::from);
         Ok(Column { kind, label, allowed: allowed.collect(), ..Column::new(index, path, Role::Input) })
     }
@@ -139,8 +144,8 @@ impl<'a> Model<'a> {
         };
         let whole = self.resolve(child(decision, "variable"))?;
         let part = if alone && whole.structure.is_none() { whole } else { self.resolve(component(&whole, heading))? };
-        let listed = child(output, "outputValues").map(text).into_iter();
-        let allowed = listed.chain(self.resolve(Some(output))?.allowed).chain(part.allowed);
+        let listed = child(output, "outputValues").into_iter();
+        let allowed = listed.chain(self.resolve(Some(output))?.allowed).chain(part.allowed).map(text);
         Ok(Column {
             allowed: allowed.filter(|text| !text.is_empty()).collect(),
             ..Column::new(index, heading, Role::Output)
@@ -155,9 +160,7 @@ impl<'a> Model<'a> {
             if node.attribute("isCollection") == Some("true") {
                 return Ok(Type { base: "collection", ..found });
             }
-            found
-                .allowed
-                .extend(["allowedValues", "typeConstraint"].iter().filter_map(|tag| child(node, tag)).map(text));
+            found.allowed.extend(["allowedValues", "typeConstraint"].iter().filter_map(|tag| child(node, tag)));
             found.structure = child(node, "itemComponent").map(|_| node);
             let reference = node.attribute("typeRef").or_else(|| child(node, "typeRef")?.text()).unwrap_or_default();
             found.base = reference.rsplit(':').next().unwrap_or_default().trim();

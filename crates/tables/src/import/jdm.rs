@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use model::{json, limits};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_path_to_error::deserialize;
 
 use super::Role;
-use super::table::{Column, Source, Table, is_path};
+use super::table::{Column, Source, Table, check_hit_policy, check_shape, is_path};
 use crate::Error;
 use crate::sheet::Line;
 
@@ -58,9 +59,9 @@ struct Heading {
 pub fn read(text: &str) -> Result<Table, Error> {
     let written =
         json::parse(text.as_bytes(), limits::DOCUMENT_LEVELS).map_err(|it| format!("not usable JSON: {it}"))?;
-    let graph = Graph::deserialize(&written).map_err(|error| format!("not a GoRules graph: {error}"))?;
+    let graph = deserialize::<_, Graph>(&written).map_err(|error| format!("not a GoRules graph: {error}"))?;
     let node = graph.only_table()?;
-    let table = Content::deserialize(&node.content).map_err(|error| error.to_string()).and_then(table);
+    let table = deserialize(&node.content).map_err(|error| error.to_string()).and_then(table);
     let table = table.map_err(|cause| format!("node “{}”: {cause}", node.name))?;
     Ok(Table { name: Some(node.name.clone()).filter(|name| !name.is_empty()), ..table })
 }
@@ -90,12 +91,11 @@ impl Graph {
 }
 
 fn table(content: Content) -> Result<Table, String> {
-    if content.hit_policy != "first" {
-        return Err(format!("its hit policy {} gives several results, and a policy gives one", content.hit_policy));
-    }
+    check_hit_policy(&content.hit_policy, &["first"], &["collect"])?;
     if content.execution_mode.as_deref() == Some("loop") {
         return Err("it loops over a list, and a policy decides one request".into());
     }
+    check_shape(content.inputs.len() + content.outputs.len(), content.rules.len())?;
     let mut table = Table::of_code(Source::Jdm);
     let inputs = content.inputs.iter().map(|heading| (heading, Role::Input, &content.input_field));
     let outputs = content.outputs.iter().map(|heading| (heading, Role::Output, &content.output_path));
@@ -104,9 +104,15 @@ fn table(content: Content) -> Result<Table, String> {
         let field = field.as_deref().unwrap_or_default().trim();
         let path = under.iter().map(|outer| outer.trim()).filter(|outer| !outer.is_empty()).chain([field]);
         let path = path.collect::<Vec<_>>().join(".");
+        let column = name.as_deref().unwrap_or(id);
         if field.is_empty() || !is_path(&path) {
-            let name = name.as_deref().unwrap_or(id);
-            return Err(format!("the column “{name}” holds expressions, and not tests on one named value"));
+            return Err(format!("the column “{column}” holds expressions, and not tests on one named value"));
+        }
+        if path.split('.').count() > limits::REQUEST_LEVELS {
+            return Err(format!(
+                "the column “{column}” lies deeper than the limit of {} levels",
+                limits::REQUEST_LEVELS
+            ));
         }
         let label = name.clone().filter(|name| !name.is_empty());
         table.columns.push(Column { label, ..Column::new(ids.len(), path, role) });

@@ -103,7 +103,15 @@ pub fn preview(bytes: &[u8], name: &str, options: &ImportOptions) -> Result<Prev
     let table = match Content::of(bytes)? {
         Content::Text(text) if text.trim_start().starts_with('<') => dmn::read(text.trim_start(), options)?,
         Content::Text(text) if text.trim_start().starts_with('{') => jdm::read(&text)?,
+        Content::Text(text) if is_code_below_a_remark(&text) => {
+            return Err("the first line is a comment or a Markdown fence, which JSON and XML do not allow".into());
+        }
         content => spreadsheet::read(&content, options)?,
     };
     table.into_preview(name, options)
+}
+
+fn is_code_below_a_remark(text: &str) -> bool {
+    let (first, rest) = text.trim_start().split_once('\n').unwrap_or_default();
+    first.starts_with(['`', '/', '#']) && ["{\"", "{\n", "{\r", "<?xml"].iter().any(|code| rest.starts_with(code))
 }

@@ -5,6 +5,7 @@ use model::{Document, Field, FieldType, Key, Part, Policy, limits, sentence};
 
 use super::rules::{Reading, Rules};
 use super::{ImportOptions, Preview, PreviewColumn, Role, fields, notes};
+use crate::limits::{COLUMNS, check_count};
 use crate::sheet::Line;
 use crate::{Doubts, Error};
 
@@ -88,9 +89,7 @@ impl Table {
     }
 
     pub fn into_preview(mut self, file_name: &str, options: &ImportOptions) -> Result<Preview, Error> {
-        if self.rules.len() > limits::RULES {
-            return Err(crate::limits::passed(limits::RULES, "rules"));
-        }
+        check_shape(self.columns.len(), self.rules.len())?;
         self.notation.zone.clone_from(&options.file.notation.zone);
         let mut problems = self.correct_roles(options)?;
         let mut policy = self.start(file_name, options)?;
@@ -186,6 +185,22 @@ impl Table {
         });
         said.collect()
     }
+}
+
+/// A format's hit policies are those that give `one` result, and those that give `several`.
+pub fn check_hit_policy(found: &str, one: &[&str], several: &[&str]) -> Result<(), String> {
+    match found {
+        _ if one.contains(&found) => Ok(()),
+        _ if several.contains(&found) => {
+            Err(format!("its hit policy {found} gives several results, and a policy gives one"))
+        }
+        _ => Err(format!("its hit policy “{found}” is not spelled like {}", sentence::series(one, "or"))),
+    }
+}
+
+/// A reader calls this before it does any work for each column of each rule.
+pub fn check_shape(columns: usize, rules: usize) -> Result<(), String> {
+    check_count(columns, COLUMNS, "columns").and(check_count(rules, limits::RULES, "rules"))
 }
 
 /// Whether an expression is only names joined by dots. A name may have spaces.

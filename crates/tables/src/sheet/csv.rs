@@ -3,7 +3,7 @@
 use csv::{QuoteStyle, ReaderBuilder, StringRecord, Terminator, WriterBuilder};
 
 use super::{Budget, Line, Sheet, TITLE_ROWS};
-use crate::{Error, layout};
+use crate::{Error, layout, limits};
 
 /// A last line that only a quote left open can swallow. Text with this character is refused before it gets here.
 const END: &str = "\0";
@@ -32,6 +32,9 @@ pub fn read(text: &str) -> Result<(Sheet, u8), Error> {
         if record.as_slice().ends_with(END) {
             return Err(format!("row {number}: a quote is opened and never closed").into());
         }
+        if record.iter().skip(limits::COLUMNS).any(|text| !text.trim().is_empty()) {
+            return Err(limits::passed(limits::COLUMNS, "columns"));
+        }
         let line = Line::new(number, &record);
         line.cells.iter().try_for_each(|cell| budget.spend(cell))?;
         lines.extend(Some(line).filter(|line| !line.cells.is_empty()));
@@ -46,6 +49,8 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 /// The sign that sets an outcome column apart, or else splits the most rows. Commas also stand inside numbers and
 /// lists, so they lose a tie.
 fn separator(text: &str) -> u8 {
+    const SAMPLE_BYTES: usize = 1 << 20;
+    let text = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let merit = |&separator: &u8| {
         let rows = reader(text, separator).into_records().take(TITLE_ROWS).flatten();
         let split: Vec<_> = rows.filter(|row| row.len() > 1).collect();

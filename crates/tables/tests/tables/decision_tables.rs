@@ -70,7 +70,7 @@ fn hostile_xml_is_refused() {
     assert!(refusal("<a>".repeat(200_000) + &"</a>".repeat(200_000)).contains("no DMN decision"));
 }
 
-fn graph() -> Value {
+pub fn graph() -> Value {
     json!({
         "nodes": [{"id": "in", "type": "inputNode"},
                   {"id": "t", "type": "decisionTableNode", "name": "Fees", "content": {
@@ -97,6 +97,8 @@ fn a_graph_of_one_table_is_read() {
 fn any_other_graph_is_refused() {
     let cases = [
         ("/nodes/1/content/hitPolicy", json!("collect"), "its hit policy collect"),
+        ("/nodes/1/content/hitPolicy", json!("FIRST"), "its hit policy “FIRST” is not spelled like first"),
+        ("/edges/0/sourceId", json!(null), "edges[0].sourceId: invalid type: null"),
         ("/nodes/1/content/inputs/1/field", json!("len(items)"), "holds expressions"),
         ("/nodes/1/content/rules/0/c", json!("total * 2"), "rule 1, column “fee.percent”"),
         ("/nodes/0/type", json!("functionNode"), "this functionNode has no place"),
@@ -106,5 +108,12 @@ fn any_other_graph_is_refused() {
         let mut graph = graph();
         *graph.pointer_mut(place).unwrap() = value;
         assert!(refusal(graph.to_string()).contains(message), "{}", refusal(graph.to_string()));
+    }
+}
+
+#[test]
+fn a_graph_below_a_remark_is_not_taken_for_a_spreadsheet() {
+    for remark in ["// Fees", "```json"] {
+        assert!(refusal(format!("{remark}\n{:#}", graph())).contains("the first line is a comment"));
     }
 }

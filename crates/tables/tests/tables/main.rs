@@ -1,7 +1,9 @@
 //! Tables in, tables out, and batches.
+#![cfg(test)]
 
 mod batches;
 mod decision_tables;
+mod fuzz;
 mod round_trip;
 mod scxml;
 mod spreadsheets;
