@@ -1,0 +1,180 @@
+#!/usr/bin/env python3
+"""Measures Policy Canvas beside GoRules ZEN and OPA, and prints the tables of docs/performance.md.
+
+No engine is timed before it has given the expected answers. It needs Linux, Python 3.11, opa and
+wrk. The first run builds ZEN, which takes about ten minutes. Exit 1 means that a target was missed.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from operator import ge, gt, le, lt
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import growth
+from servers import Load, Server, Store, opa, running
+from workloads import CANVAS, ROOT, Workload, output
+
+ENGINE = ROOT / "target/release/examples/decide"
+ZEN = ROOT / "bench/zen/target/release/zen-bench"
+# Engines take turns, and each keeps its best, so that a busy moment counts against neither.
+ROUNDS = 3
+LOAD_SECONDS = 4
+RELATIONS = {"above": gt, "at least": ge, "at most": le, "below": lt}
+
+
+@dataclass
+class Row:
+    what: str
+    unit: str
+    ours: float
+    other: str
+    theirs: float
+    relation: str
+    target: float
+    # Whether the ratio says how many times quicker we are, and not how many times as much we take.
+    inverted: bool = False
+
+    def ratio(self) -> float:
+        return self.theirs / self.ours if self.inverted else self.ours / self.theirs
+
+    def met(self) -> bool:
+        return bool(RELATIONS[self.relation](self.ratio(), self.target))
+
+    def cells(self) -> list[str]:
+        ours, theirs = (
+            f"{it:,.{0 if it >= 100 else 1 if it >= 1 else 2}f}{self.unit}" for it in (self.ours, self.theirs)
+        )
+        ratio = f"{self.ratio():.1f}× as fast" if self.inverted else f"{self.ratio():.2f}×"
+        target = f"{self.relation} {self.target:g}×{'' if self.met() else ', missed'}"
+        return [self.what, ours, f"{self.other}: {theirs}", ratio, target]
+
+
+class Bench:
+    def __init__(self, generator: Path, scratch: Path) -> None:
+        self.scratch = scratch
+        self.workload = cache(lambda shape, rules: Workload(generator, scratch, shape, rules))
+
+    def in_process(self) -> Iterator[Row]:
+        for shape, relation, target in (("routed", "above", 1), ("ranges", "at least", 4)):
+            usual, large = self.workload(shape, 1_000), self.workload(shape, 10_000)
+            ours, zen, tenfold = microseconds(
+                (ENGINE, usual, [usual.policy]),
+                (ZEN, usual, [usual.folder / "zen.json"]),
+                (ENGINE, large, [large.policy]),
+            )
+            yield Row(f"One decision in process, 1,000 {shape} rules", " µs", ours, "ZEN", zen, relation, target, True)
+            yield Row(f"One decision among 10,000 {shape} rules", " µs", tenfold, "1,000 rules", ours, "at most", 2)
+        sets = [self.workload("routed", 20 * policies) for policies in (1_000, 10)]
+        many, few = microseconds(*((ENGINE, it, it.split(json.loads(it.policy.read_text()))) for it in sets))
+        yield Row("One decision among 1,000 policies scoped by action", " µs", many, "10 policies", few, "at most", 2)
+
+    def over_http(self) -> Iterator[Row]:
+        for shape, target in (("routed", 2), ("ranges", 10)):
+            workload, store = self.workload(shape, 1_000), Store(self.scratch / f"store-{shape}")
+            peer = opa([workload.folder / "opa.rego"], "bench")
+            with running(store.command, store.door) as canvas, running(*peer) as other:
+                store.publish(canvas, workload.publishable())
+                for server in (canvas, other):
+                    server.verify(workload)
+                rounds = [[faultless(server, workload) for server in (canvas, other)] for _ in range(ROUNDS)]
+            ours, theirs = (max(loads, key=lambda load: load.rate) for loads in zip(*rounds, strict=True))
+            yield Row(f"`/decide`, 1,000 {shape} rules", "/s", ours.rate, "OPA", theirs.rate, "at least", target)
+            yield Row("Its 99th percentile", " ms", ours.p99, "OPA", theirs.p99, "below", 1)
+
+    def many_policies(self) -> Iterator[Row]:
+        workload, store = self.workload("routed", 20_000), Store(self.scratch / "store-policies")
+        files = workload.split(workload.publishable())
+        documents = [json.loads(file.read_text()) for file in files]
+        with running(store.command, store.door) as server:
+            for document in documents:
+                store.publish(server, document)
+        bundle = self.scratch / "bundle"
+        output(CANVAS, "export", files[0].parent, "--to", "rego", "--out", bundle)
+        with running(*opa(["--bundle", bundle], "policy_canvas")) as other:
+            # OPA asks each of the 1,000 policies about every request, so a few must do.
+            other.verify(workload, 100)
+            their_start, their_memory = other.started_in, other.resident_megabytes()
+        with running(store.command, store.door) as server, ThreadPoolExecutor() as threads:
+            server.verify(workload)
+            memory = server.resident_megabytes()
+            yield Row(
+                "Start to first decision, 1,000 policies", " s", server.started_in, "OPA", their_start, "below", 1
+            )
+            yield Row("Resident memory, 1,000 policies", " MB", memory, "OPA", their_memory, "below", 1)
+
+            quiet = faultless(server, workload)
+            busy = threads.submit(faultless, server, workload)
+            time.sleep(1)
+            documents[0]["rules"][0]["then"] = {"outcome": "DELEGATE_TO_SUB_AGENT"}
+            store.publish(server, documents[0])
+            if busy.done():
+                sys.exit("the publish outlasted the load")
+            what = "Slowest request while one of those policies is published"
+            yield Row(what, " ms", busy.result().slowest, "no publish", quiet.slowest, "at most", 2)
+
+
+def microseconds(*entrants: tuple[Path, Workload, list[Path]]) -> list[float]:
+    def once(program: Path, workload: Workload, files: list[Path]) -> float:
+        *answers, figure = output(program, workload.requests, *files).splitlines()
+        workload.verify(program.name, map(json.loads, answers))
+        return float(figure)
+
+    rounds = [[once(*entrant) for entrant in entrants] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def faultless(server: Server, workload: Workload) -> Load:
+    load = server.load(workload, LOAD_SECONDS)
+    if load.failed:
+        sys.exit(f"{load.failed} requests to {server.door.path} failed")
+    return load
+
+
+def print_table(rows: Iterable[list[str]]) -> None:
+    for number, cells in enumerate(rows):
+        print(f"| {' | '.join(cells)} |" + ("\n|" + " --- |" * len(cells) if number == 0 else ""), flush=True)
+    print()
+
+
+def build() -> None:
+    ours = ["-p", "policy-canvas", "-p", "canvas-engine", "--bins", "--example", "decide"]
+    for what in (ours, ["--manifest-path", "bench/zen/Cargo.toml"]):
+        subprocess.run(["cargo", "build", "--release", "--locked", *what], cwd=ROOT, check=True)
+
+
+def main() -> int:
+    parts = {"engine": Bench.in_process, "http": Bench.over_http, "policies": Bench.many_policies}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", choices=[*parts, "growth"], action="append", help="run just this part")
+    parser.add_argument("--generator", type=Path, default=ROOT / "bench/generate.py", help="one like generate.py")
+    parser.add_argument("--no-build", action="store_true", help="use the release binaries as they are")
+    arguments = parser.parse_args()
+    wanted = arguments.only or [*parts, "growth"]
+    if not arguments.no_build:
+        build()
+
+    processor = next(line for line in output("lscpu").splitlines() if line.startswith("Model name"))
+    opa_version = output("opa", "version").split()[1]
+    print(f"{processor.split(':')[1].strip()}, {len(os.sched_getaffinity(0))} cores, OPA {opa_version}\n")
+    # The system's own temporary folder may be in memory, where a durable commit would cost nothing.
+    with TemporaryDirectory(dir=ROOT / "target") as scratch:
+        bench = Bench(arguments.generator, Path(scratch))
+        rows = [row for name, part in parts.items() if name in wanted for row in part(bench)]
+        if rows:
+            print_table([["What", "Policy Canvas", "Beside", "Ratio", "Target"], *(row.cells() for row in rows)])
+        if "growth" in wanted:
+            print_table(growth.rows(bench.workload("routed", 1_000), bench.workload("routed", 10_000)))
+    return int(not all(row.met() for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
