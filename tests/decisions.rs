@@ -25,11 +25,13 @@ async fn every_decision_is_logged_with_its_request(app: TestApp) {
         assert_eq!((&logged.answer, logged.revision, &*logged.agent), (&decided.answer, decided.revision, "agent"));
         assert_eq!(logged.request["amount"], amount);
     }
-    let first = app.operator.ok(ListDecisions { before: None }).await;
-    let second = app.operator.ok(ListDecisions { before: first.next }).await;
+    let first = app.operator.ok(ListDecisions { filter: Default::default(), before: None }).await;
+    let second = app.operator.ok(ListDecisions { filter: Default::default(), before: first.next }).await;
     assert_eq!((first.items.len(), second.next), (50, None));
-    let oldest_first = first.items.iter().chain(&second.items).rev().map(|logged| &logged.decision_id);
-    assert!(oldest_first.eq(answers.iter().map(|decided| &decided.decision_id).collect::<BTreeSet<_>>()));
+    let oldest_first = first.items.iter().chain(&second.items).rev().map(|found| &found.logged);
+    assert!(oldest_first.clone().is_sorted_by_key(|logged| logged.now));
+    let listed = BTreeSet::from_iter(oldest_first.map(|logged| &logged.decision_id));
+    assert_eq!(listed, answers.iter().map(|decided| &decided.decision_id).collect());
 }
 
 async fn what_was_answered_survives_a_kill_under_load(mut app: TestApp) {

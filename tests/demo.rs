@@ -5,7 +5,7 @@ use api::*;
 use model::request::ACTION_NAME;
 use reqwest::Method;
 use serde_json::json;
-use wire::{Role, Status};
+use wire::{InsightKind, Role, Status};
 
 use crate::support::{Client, Server, run};
 
@@ -35,7 +35,18 @@ async fn it_has_history_a_waiting_change_and_a_working_curl_line() {
     reviewer.ok(ApproveChange { id, digest: assessment.digest }).await;
     signed_in(&demo, Role::Admin).await.ok(PublishChange { id }).await;
 
-    assert!(signed_in(&demo, Role::Operator).await.ok(ListDecisions { before: None }).await.items.len() > 20);
+    assert!(
+        signed_in(&demo, Role::Operator)
+            .await
+            .ok(ListDecisions { filter: Default::default(), before: None })
+            .await
+            .items
+            .len()
+            > 20
+    );
+    let insights = reviewer.ok(ListInsights {}).await;
+    let kinds = [InsightKind::Prompts, InsightKind::Unreadable, InsightKind::Fallbacks];
+    assert!(kinds.iter().all(|kind| insights.iter().any(|insight| insight.kind == *kind)), "{insights:#?}");
     let catalog = signed_in(&demo, Role::Author).await.ok(ListFields {}).await;
     let field = |path| &catalog.iter().find(|entry| entry.field.path == path).unwrap().field;
     assert!(field(ACTION_NAME).suggestions.contains(&"grant_vip_access".into()));

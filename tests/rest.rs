@@ -46,7 +46,7 @@ async fn bad_requests_are_refused_with_the_cause(app: TestApp) {
     ] {
         assert_problem(&app.agent.post("/decide", body).await, status, words);
     }
-    assert_eq!(app.operator.ok(ListDecisions { before: None }).await.items.len(), 4);
+    assert_eq!(app.operator.ok(ListDecisions { filter: Default::default(), before: None }).await.items.len(), 4);
 }
 
 async fn bad_proposals_are_refused_and_leave_nothing_behind(app: TestApp) {

@@ -112,7 +112,7 @@ async fn a_request_for_changes_goes_back_to_the_author(app: TestApp) {
 }
 
 async fn the_number_of_approvals_is_a_setting(app: TestApp) {
-    let need = |approvals_needed| SaveSettings { settings: Settings { approvals_needed } };
+    let need = |approvals_needed| SaveSettings { settings: Settings { approvals_needed, ..Settings::default() } };
     refused!(app.admin.call(need(0)).await, Invalid);
     let id = app.approved(limit(100)).await;
     app.admin.ok(need(2)).await;

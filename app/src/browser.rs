@@ -92,12 +92,22 @@ pub fn download(name: &str, bytes: &[u8]) {
     let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(bytes));
     let url = web_sys::Blob::new_with_u8_array_sequence(&parts)
         .and_then(|blob| web_sys::Url::create_object_url_with_blob(&blob));
-    let (Ok(url), Ok(link)) = (url, document().create_element("a")) else { return };
+    let Ok(url) = url else { return };
+    save(&url, name);
+    set_timeout(move || _ = web_sys::Url::revoke_object_url(&url), Duration::from_secs(60));
+}
+
+/// Hands the user a file from the server, under the name that the server gives it.
+pub fn fetch_file(url: &str) {
+    save(url, "");
+}
+
+fn save(url: &str, name: &str) {
+    let Ok(link) = document().create_element("a") else { return };
     let link: web_sys::HtmlAnchorElement = link.unchecked_into();
-    link.set_href(&url);
+    link.set_href(url);
     link.set_download(name);
     link.click();
-    set_timeout(move || _ = web_sys::Url::revoke_object_url(&url), Duration::from_secs(60));
 }
 
 /// The bytes of a file that the user chose.

@@ -10,6 +10,8 @@ const pages = (waiting: string): [Role, string, string][] => [
   ["reviewer", waiting, "Raise the employee limit to 80,000"],
   ["reviewer", "/advisories", "Advisories"],
   ["operator", "/decisions", "Decisions"],
+  ["operator", "/insights", "Insights"],
+  ["operator", `/evidence/3/${TRANSFERS}`, "Evidence: Transfer limits, version 3"],
   ["operator", "/audit", "Audit"],
   ["admin", "/admin", "Admin"],
   ["admin", "/reviews/eight", "Page not found"],
@@ -45,8 +47,8 @@ test("a page that cannot load says why, and offers a way on", async ({ page, con
   await expect(page.getByRole("alert")).toContainText("Check your connection");
   await context.setOffline(false);
   await page.getByRole("button", { name: "Try again" }).click();
-  await page.getByRole("button", { name: "transfer_funds" }).first().click();
-  await expect(page.getByRole("dialog").getByRole("term")).toContainText(["Action", "Amount"]);
+  await page.getByRole("link", { name: "transfer_funds" }).first().click();
+  await expect(page.getByRole("complementary").getByRole("term")).toContainText(["Action", "Amount"]);
 
   await page.goto("/reviews/999");
   await expect(page.getByRole("alert")).toContainText("There is no change 999.");

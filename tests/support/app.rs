@@ -165,7 +165,11 @@ impl TestApp {
     }
 
     pub async fn decide(&self, amount: u32) -> Decided {
-        serde_json::from_value(self.agent.post("/decide", json!({"amount": amount})).await.expect(200)).unwrap()
+        self.ask(json!({"amount": amount})).await
+    }
+
+    pub async fn ask(&self, request: impl ToString) -> Decided {
+        serde_json::from_value(self.agent.post("/decide", request).await.expect(200)).unwrap()
     }
 
     pub async fn approves(&self, amount: u32) -> bool {

@@ -1,13 +1,13 @@
 //! A condition drawn as blocks that can be opened, moved and added to.
 
 use leptos::prelude::*;
-use model::{Condition, Edit, Member, Operand, Part, Spot, Test, Truth, sentence};
+use model::{Condition, Edit, Member, Operand, Part, Spot, Test, sentence};
 use web_sys::KeyboardEvent;
 
 use super::landing::moving;
 use super::{Drag, Target};
 use crate::browser;
-use crate::components::{Icon, announce};
+use crate::components::{Icon, announce, truth_mark};
 use crate::editor::{Draft, Popup};
 
 /// What every block of one card needs to know.
@@ -164,14 +164,4 @@ pub fn remove(draft: Draft, spot: Spot) {
     draft.apply(Edit::RemoveCondition(spot));
     announce("Condition removed.");
     browser::focus_soon(format!("{card} .slot"));
-}
-
-/// A tick, a cross or a question mark.
-fn truth_mark(truth: Truth) -> AnyView {
-    let (class, icon, label) = match truth {
-        Truth::True => ("mark ok", "check", "Met"),
-        Truth::False => ("mark error", "x", "Not met"),
-        Truth::Unknown => ("mark ask", "question", "Unknown"),
-    };
-    view! { <span class=class role="img" aria-label=label><Icon name=icon /></span> }.into_any()
 }

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use model::catalog::Risk;
-use model::{Outcome, sentence};
+use model::{Outcome, Truth, sentence};
 
 use super::Icon;
 
@@ -26,4 +26,14 @@ pub fn OutcomeBadge(outcome: Outcome, #[prop(optional)] was: bool) -> impl IntoV
 pub fn RiskBadge(level: Risk) -> impl IntoView {
     let class = ["badge", "badge ask", "badge error"][level as usize];
     view! { <span class=class>{format!("{} risk", sentence::capitalised(level.name()))}</span> }
+}
+
+/// A tick, a cross or a question mark.
+pub fn truth_mark(truth: Truth) -> AnyView {
+    let (class, icon, label) = match truth {
+        Truth::True => ("mark ok", "check", "Met"),
+        Truth::False => ("mark error", "x", "Not met"),
+        Truth::Unknown => ("mark ask", "question", "Unknown"),
+    };
+    view! { <span class=class role="img" aria-label=label><Icon name=icon /></span> }.into_any()
 }

@@ -88,7 +88,8 @@ pub fn Time(at: Timestamp) -> impl IntoView {
 
 const EXACT: &str = "%-d %b %Y %H:%M:%S UTC%:z";
 
-fn local(at: Timestamp, format: &str) -> String {
+/// On this browser's clock.
+pub fn local(at: Timestamp, format: &str) -> String {
     at.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
 }
 

@@ -9,6 +9,7 @@ mod findings;
 mod follow;
 mod header;
 mod list_dialog;
+mod logged;
 mod machine;
 mod naming;
 mod new_policy;
@@ -65,7 +66,7 @@ fn editor(mut loaded: wire::Draft, catalog: Vec<CatalogField>, live: SetLive) ->
     };
     let draft = Draft::provide(loaded, document, catalog);
     Autosave::provide(draft, session);
-    Checks::provide(draft, live);
+    logged::try_from_address(Checks::provide(draft, live));
     Drag::provide();
     let canvas = match *draft.now() {
         Document::Policy(_) => policy::PolicyEditor().into_any(),

@@ -7,6 +7,7 @@ use wire::{CatalogField, Role, Used};
 
 use super::actions::ActionCatalogCard;
 use super::changes::Settings;
+use super::sensitive::Sensitive;
 use crate::components::*;
 use crate::shell::use_session;
 
@@ -22,6 +23,7 @@ enum Doing {
 pub fn CatalogPage() -> impl IntoView {
     let both = load(|| futures::future::try_join(api::list_fields(), api::list_declared()));
     let (search, doing, author) = (RwSignal::new(String::new()), RwSignal::new(None), use_session().has(Role::Author));
+    let sensitive = Sensitive::load();
     let on_close = Callback::new(move |()| doing.set(None));
     let on_saved = Callback::new(move |saved: Vec<CatalogField>| {
         doing.set(None);
@@ -47,14 +49,14 @@ pub fn CatalogPage() -> impl IntoView {
         .into_any()
     });
     let draw = move |(catalog, declared): (Vec<_>, Vec<_>)| {
-        move || groups(&catalog, &declared, &search.read(), author.then_some(doing))
+        move || groups(&catalog, &declared, &search.read(), author.then_some(doing), sensitive)
     };
     view! {
         <Head title="Catalog" sub="The actions that exist, and the values of a request that rules can read.".into_any()>
             <SearchBox label="Search fields and lists" value=search />
             {buttons}
         </Head>
-        <Sheet><ActionCatalogCard /><Loaded from=both children=draw /></Sheet>
+        <Sheet><ActionCatalogCard /><Failure task=sensitive.task /><Loaded from=both children=draw /></Sheet>
         {dialog}
     }
 }
@@ -64,6 +66,7 @@ fn groups(
     declared: &[Used],
     search: &str,
     doing: Option<RwSignal<Option<Doing>>>,
+    sensitive: Sensitive,
 ) -> AnyView {
     let mut groups: Vec<(&str, Vec<AnyView>)> = Vec::new();
     let mut put = |title, row| match groups.iter_mut().find(|(found, _)| *found == title) {
@@ -73,22 +76,22 @@ fn groups(
     for entry @ CatalogField { field, group } in catalog {
         let group = group.as_deref().unwrap_or("General");
         if answers_search(search, &[field.label(), &field.path, group]) {
-            put(group, field_row(entry, doing));
+            put(group, field_row(entry, doing, sensitive));
         }
     }
-    for used in declared {
+    let is_known = |path: &String| declared.contains(&Used::Field(path.clone()));
+    let only_marked = Vec::from_iter(sensitive.paths().into_iter().filter(|path| !is_known(path)).map(Used::Field));
+    for used in declared.iter().chain(&only_marked) {
         let (title, icon, name) = match used {
             Used::Field(path) if catalog.iter().any(|entry| entry.field.path == *path) => continue,
-            Used::Field(path) => ("Fields that only policies have", "tag", path),
+            Used::Field(path) => ("Fields outside the catalog", "tag", path),
             Used::List(name) => ("Named lists in policies", "list", name),
         };
         if answers_search(search, &[name]) {
             let uses = view! { <UsesButton used=used.clone() name=name.clone() /> };
-            put(
-                title,
-                view! { <li class="row"><Icon name=icon class="muted" /><b class="grow">{name.clone()}</b>{uses}</li> }
-                    .into_any(),
-            );
+            let mark = matches!(used, Used::Field(_)).then(|| sensitive.switch(name, name));
+            let row = view! { <Icon name=icon class="muted" /><b class="grow">{name.clone()}</b>{mark}{uses} };
+            put(title, view! { <li class="row">{row}</li> }.into_any());
         }
     }
     let advice = match (groups.is_empty(), catalog.len()) {
@@ -108,7 +111,7 @@ fn groups(
     (groups.into_iter().map(group).collect_view(), advice).into_any()
 }
 
-fn field_row(entry: &CatalogField, doing: Option<RwSignal<Option<Doing>>>) -> AnyView {
+fn field_row(entry: &CatalogField, doing: Option<RwSignal<Option<Doing>>>, sensitive: Sensitive) -> AnyView {
     let (field, kept) = (&entry.field, StoredValue::new(entry.clone()));
     let mut settings = field_settings(Pair { before: None, after: Some(field) });
     settings.retain(|(name, _)| !["Label", "Type"].contains(name));
@@ -128,6 +131,7 @@ fn field_row(entry: &CatalogField, doing: Option<RwSignal<Option<Doing>>>) -> An
             <div class="named"><b>{label.clone()}</b><small>{field.path.clone()}</small></div>
             <span class="kind">{field.kind.label()}</span>
             <div class="grow"><Settings settings whole=true /></div>
+            {sensitive.switch(&field.path, &label)}
             <UsesButton used=Used::Field(field.path.clone()) name=label />
             {menu}
         </li>

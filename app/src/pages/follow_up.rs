@@ -5,7 +5,8 @@ use model::request::{self, ACTION, ACTION_NAME, CANDIDATES, STEPS};
 use model::{FieldType, Outcome, Request, sentence};
 use wire::{DecisionId, Execution, ExecutionStatus, LoggedDecision, Page, Prompt, PromptItem, PromptStatus, Role};
 
-use super::records::{facts, more};
+use super::decisions::{facts, particulars};
+use super::records::more;
 use crate::components::{Ago, Empty, Failure, Icon, Loaded, OutcomeBadge, Task, TaskButton, Time, announce, load};
 use crate::shell::{links, use_session};
 
@@ -50,8 +51,7 @@ fn asked(LoggedDecision { answer, request, .. }: &LoggedDecision) -> (String, Re
 fn card(item: PromptItem) -> AnyView {
     let (PromptItem { logged, expires_at, asked_by, fields }, (title, request)) = (&item, asked(&item.logged));
     let (decision, id) = (&logged.answer.decision, StoredValue::new(logged.decision_id.clone()));
-    let outputs = decision.outputs.iter().map(|(name, value)| sentence::output(name, value));
-    let reason = Vec::from_iter(decision.message.iter().cloned().chain(outputs)).join(" · ");
+    let reason = particulars(decision);
     let asking = logged.answer.steps.iter().zip(1..).filter(|(step, _)| step.decision == Outcome::PromptUser);
     let asking = Vec::from_iter(asking.map(|(_, number)| format!("step {number}")));
     let plan = (!asking.is_empty())
@@ -97,9 +97,8 @@ pub fn FollowUp(id: DecisionId) -> impl IntoView {
     let found = load(move || api::get_follow_up(id.clone()));
     let draw = |wire::FollowUp { prompt, execution, .. }| {
         let lines = Vec::from_iter(prompt.map(answer).into_iter().chain(execution.map(result)));
-        (!lines.is_empty()).then(
-            || view! { <section class="stack" aria-label="What followed"><h3>"What followed"</h3>{lines}</section> },
-        )
+        (!lines.is_empty())
+            .then(|| view! { <section aria-label="What followed"><h2>"What followed"</h2>{lines}</section> })
     };
     view! { <Loaded from=found children=draw /> }
 }

@@ -42,15 +42,15 @@ fn row(version: &VersionInfo, newest: u32, start: Callback<DraftSource>) -> AnyV
     };
     let restorable = number != newest && !version.retired && use_session().has(Role::Author);
     let restore = move || start.run(DraftSource::Version(key.get_value(), number));
-    let menu = (newest > 1).then(|| {
-        view! {
-            <Menu label=format!("Actions for v{number}")>
-                {(number > 1).then(|| compare(format!("Compare with v{}", number - 1), number - 1, number))}
-                {(number < newest).then(|| compare("Compare with the newest".into(), number, newest))}
-                {restorable.then(|| view! { <MenuItem icon="undo" label="Restore as a draft" on_choose=restore /> })}
-            </Menu>
-        }
-    });
+    let evidence = move || go.run(links::evidence(&key.read_value(), number));
+    let menu = view! {
+        <Menu label=format!("Actions for v{number}")>
+            <MenuItem icon="shield" label="Evidence for an auditor" on_choose=evidence />
+            {(number > 1).then(|| compare(format!("Compare with v{}", number - 1), number - 1, number))}
+            {(number < newest).then(|| compare("Compare with the newest".into(), number, newest))}
+            {restorable.then(|| view! { <MenuItem icon="undo" label="Restore as a draft" on_choose=restore /> })}
+        </Menu>
+    };
     let (verb, link) = match version.change {
         Some(change) => (if version.retired { "Retired" } else { "Published" }.into(), links::review(change)),
         None => (format!("v{} undone", number - 1), links::comparison(&version.key, number - 1, number)),

@@ -13,6 +13,7 @@ use super::checks::Checks;
 use super::history::{History, UndoButton, use_drafting};
 use super::instances::LiveMachine;
 use super::policies::live_badge;
+use super::review::CanaryNotice;
 use super::status::{StatusBadge, change_link, change_title};
 use crate::components::*;
 use crate::shell::{links, set_title, use_session};
@@ -22,6 +23,7 @@ use crate::worker::Worker;
 #[component]
 pub fn PolicyPage(key: Key) -> impl IntoView {
     set_title(key.as_str());
+    HitCounts::provide(key.clone());
     let page = load(move || api::get_document(key.clone()));
     let draw = move |DocumentPage { info, live, history, may_undo }| {
         let task = Task::default();
@@ -43,7 +45,7 @@ pub fn PolicyPage(key: Key) -> impl IntoView {
         view! {
             {head(&info, live.as_ref(), task)}
             <div class="work reading">
-                <div class="main stack" tabindex="0"><Failure task />{main}</div>
+                <div class="main stack" tabindex="0"><Failure task /><CanaryNotice key=info.key.clone() />{main}</div>
                 <aside class="panel" aria-label="Changes, history and checks">
                     {open_changes(&info.changes)}
                     <History versions=history>{undo}</History>

@@ -29,6 +29,8 @@ pub fn Pages() -> impl IntoView {
             <Route path=path!("/reviews/:id") view=page(review) />
             <Route path=path!("/decisions") view=page(|_| Some(DecisionsPage().into_any())) />
             <Route path=path!("/decisions/:id") view=page(decision) />
+            <Route path=path!("/insights") view=page(|_| Some(InsightsPage().into_any())) />
+            <Route path=path!("/evidence/:number/*key") view=page(evidence) />
             <Route path=path!("/catalog") view=page(|_| Some(CatalogPage().into_any())) />
             <Route path=path!("/catalog/actions") view=page(actions) />
             <Route path=path!("/advisories") view=page(|_| Some(AdvisoriesPage().into_any())) />
@@ -75,6 +77,11 @@ fn actions(_: &ParamsMap) -> Option<AnyView> {
 
 fn decision(at: &ParamsMap) -> Option<AnyView> {
     param(at, "id").map(|id| view! { <DecisionPage id /> }.into_any())
+}
+
+fn evidence(at: &ParamsMap) -> Option<AnyView> {
+    let (key, number) = (param(at, "key")?, param(at, "number")?);
+    Some(view! { <EvidencePage key number /> }.into_any())
 }
 
 fn instance(at: &ParamsMap) -> Option<AnyView> {

@@ -10,10 +10,10 @@ use crate::components::{Avatar, Failure, FormDialog, Icon, MenuItem, NewPassword
 
 /// Each section's name, its address, and how the addresses of its other pages start.
 const SECTIONS: [(&str, &str, &[&str]); 9] = [
-    ("Policies", "/", &["/policies", "/compare", "/drafts", "/new", "/import"]),
+    ("Policies", "/", &["/policies", "/compare", "/evidence", "/drafts", "/new", "/import"]),
     ("Machines", links::MACHINES, &[links::MACHINES, "/draw", "/instances"]),
     ("Reviews", REVIEWS, &[REVIEWS]),
-    ("Decisions", "/decisions", &["/decisions"]),
+    ("Decisions", "/decisions", &["/decisions", links::INSIGHTS]),
     ("Inbox", "/inbox", &[]),
     ("Catalog", links::CATALOG, &[links::CATALOG]),
     ("Advisories", "/advisories", &[]),

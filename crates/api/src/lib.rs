@@ -4,6 +4,8 @@
 //! to its path under `/fn/`. On the server it calls the method of the same name on `service::Service`, which checks
 //! the caller's role. Where no role is named, any signed-in person may call it.
 
+use std::collections::BTreeSet;
+
 use analysis::{Advisories, Override};
 use model::machine::Step;
 use model::{Document, Key, Request};
@@ -133,8 +135,38 @@ server_functions! {
 // Records.
 server_functions! {
     "audit/list" fn list_audit(before: Option<i64>) -> Page<AuditEntry, i64>;
-    "decisions/list" fn list_decisions(before: Option<DecisionId>) -> Page<LoggedDecision, DecisionId>;
+    "versions/evidence" fn get_evidence(key: Key, number: u32) -> Evidence;
+}
+
+// The decision log. Sensitive values are masked for everyone but reviewers.
+server_functions! {
+    /// One call looks through a bounded part of the log, so a page may be short, or empty, and still have a `next`.
+    "decisions/list" fn list_decisions(filter: Filter, before: Option<Bookmark>) -> Page<Found, Bookmark>;
     "decisions/get" fn get_decision(id: DecisionId) -> LoggedDecision;
+    /// `action` counts from 0 among candidates or steps. `None` if the documents of that time do not give this
+    /// decision, as with one that an OPA made from other rules.
+    "decisions/explain" fn explain_decision(id: DecisionId, action: usize) -> Option<Explanation>;
+    /// It heeds only the filter's times, outcome, policy and canary, and covers at most 90 days.
+    "decisions/chart" fn chart_decisions(filter: Filter) -> Vec<HourCount>;
+    "decisions/hits" fn count_hits(key: Key) -> Hits;
+    "decisions/insights" fn list_insights() -> Vec<Insight>;
+    /// Paths.
+    "sensitive/list" fn list_sensitive() -> BTreeSet<String>;
+    /// An author or a reviewer can mark a field. Only a reviewer can take the mark off.
+    "sensitive/set" fn set_sensitive(path: String, sensitive: bool) -> ();
+}
+
+// Trying a change on real traffic. If it reads a sensitive field, the first two are for reviewers.
+server_functions! {
+    /// Starts a backtest over the last `days`, or tells how far the one with the same `run` has got. It stops once
+    /// nobody asks any more.
+    "trials/backtest" fn run_backtest(id: ChangeId, days: u32, run: u32) -> Backtest;
+    "trials/shadow" fn get_shadow(id: ChangeId) -> Shadow;
+    "canary/get" fn get_canary() -> Option<CanaryReport>;
+    /// Admin. For a change that is the canary already, it sets the share. Publishing the change promotes it.
+    "canary/start" fn start_canary(id: ChangeId, percent: u32, field: String) -> ();
+    /// Admin.
+    "canary/stop" fn stop_canary(id: ChangeId) -> ();
 }
 
 // Accounts. All of these are for admins.

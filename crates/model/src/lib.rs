@@ -14,6 +14,7 @@ mod expr;
 mod field;
 mod field_entry;
 pub mod grid;
+mod in_words;
 pub mod json;
 pub mod limits;
 pub mod machine;

@@ -13,6 +13,7 @@ mod changes;
 mod decisions;
 mod documents;
 mod es256;
+mod evidence;
 mod guard;
 mod health;
 mod instances;
@@ -21,6 +22,7 @@ pub mod metrics;
 mod seals;
 mod settings;
 mod templates;
+mod trials;
 mod upkeep;
 mod work;
 
@@ -51,6 +53,8 @@ pub struct Shared {
     door: access::Door,
     live: live::Current,
     log: decisions::Log,
+    counter: decisions::Counter,
+    backtests: trials::Backtests,
     analyses: work::Lane,
     machines: instances::Versions,
     signer: guard::Signer,
@@ -76,6 +80,8 @@ impl Service {
             door: access::Door::new()?,
             live: live::Current::default(),
             log: decisions::Log::start(store.clone()),
+            counter: decisions::Counter::default(),
+            backtests: trials::Backtests::default(),
             analyses: work::Lane::sparing_a_core(),
             machines: instances::Versions::default(),
             signer: guard::Signer::default(),
@@ -92,6 +98,7 @@ impl Service {
         tokio::spawn(self.clone().keep_up());
         tokio::spawn(self.clone().keep_time());
         tokio::spawn(self.clone().keep_sweeping());
+        tokio::spawn(self.clone().keep_counting());
         Ok(())
     }
 }

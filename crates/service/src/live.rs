@@ -6,10 +6,11 @@ use std::sync::{Arc, PoisonError, RwLock};
 use analysis::Diff;
 use engine::{LiveSet, Program};
 use jiff::Timestamp;
-use model::{Catalog, CompiledMachine, CompiledPolicy, Document, Key};
+use model::{Catalog, CompiledMachine, CompiledPolicy, Decision, Document, Key, Reason, Request};
 use tokio::sync::{Mutex, MutexGuard};
-use wire::{ApiError, Result, Revision};
+use wire::{ApiError, NamedCanary, Result, Revision};
 
+use crate::changes::Running;
 use crate::documents::parse;
 use crate::work::blocking;
 use crate::{Service, fault};
@@ -19,6 +20,7 @@ pub struct Live {
     pub revision: Revision,
     entries: BTreeMap<Key, Arc<Entry>>,
     pub engine: LiveSet,
+    pub canary: Option<Box<Running>>,
 }
 
 struct Entry {
@@ -68,6 +70,27 @@ impl Live {
         self.engine.policies()
     }
 
+    /// The set that decides `request`: the canary's, or else this one.
+    pub fn set_for(&self, request: &Request) -> (&Self, Option<NamedCanary>) {
+        match self.canary.as_deref().filter(|canary| canary.takes(request)) {
+            Some(Running { info, set }) => (set, Some(NamedCanary { id: info.id, change: info.change })),
+            None => (self, None),
+        }
+    }
+
+    /// "Transfer limits · Managers". What this set does not have is called by its key or id.
+    pub fn decided_by(&self, decision: &Decision) -> Option<String> {
+        let key = decision.policy_id.as_ref()?;
+        let document = self.document(key);
+        let rule = decision.rule_id.as_deref().map(|id| {
+            let policy = document.and_then(Document::as_policy);
+            policy.and_then(|policy| Some(policy.rules[policy.rule_index(id)?].name())).unwrap_or(id)
+        });
+        let is_otherwise = matches!(decision.fallback_reason, Some(Reason::NoRuleMatched | Reason::RateLimited));
+        let name = document.map_or(key.as_str(), Document::name);
+        Some(rule.or(is_otherwise.then_some("Otherwise")).map_or(name.into(), |part| format!("{name} · {part}")))
+    }
+
     pub fn meaning(&self, key: &Key) -> Meaning {
         self.entries.get(key).map(|entry| entry.meaning.clone()).unwrap_or_default()
     }
@@ -82,7 +105,7 @@ impl Live {
     }
 
     /// The policies as they would be with `policy` at `key`, or with nothing there.
-    fn policies_with(&self, key: &Key, policy: Option<&Arc<CompiledPolicy>>) -> Vec<Arc<CompiledPolicy>> {
+    pub fn policies_with(&self, key: &Key, policy: Option<&Arc<CompiledPolicy>>) -> Vec<Arc<CompiledPolicy>> {
         let mut policies = self.policies().to_vec();
         policies.retain(|other| other.source.key != *key);
         let place = policies.partition_point(|other| other.source.key < *key);
@@ -90,7 +113,7 @@ impl Live {
         policies
     }
 
-    /// The set after these documents are published or retired. It compiles only those.
+    /// The set after these documents are published or retired, without a canary. It compiles only those.
     pub fn next(&self, revision: Revision, updates: Vec<(Key, Option<Document>)>) -> Result<Self> {
         let mut entries = self.entries.clone();
         for (key, document) in updates {
@@ -100,7 +123,7 @@ impl Live {
             };
         }
         let engine = LiveSet::new(entries.values().filter_map(|entry| entry.program.clone()).collect());
-        Ok(Self { revision, entries, engine })
+        Ok(Self { revision, entries, engine, canary: None })
     }
 }
 
@@ -114,15 +137,17 @@ pub struct Current {
 }
 
 impl Current {
-    /// A publish and the follower can both bring a revision, and the first of them counts.
-    fn advance(&self, next: Live) {
-        let (revision, next) = (next.revision, Arc::new(next));
+    /// A publish and the follower can both bring a revision. `is_due` compares the present one with that of `next`.
+    fn replace_if(&self, next: Arc<Live>, is_due: fn(Revision, Revision) -> bool) {
+        let revision = next.revision;
         let mut live = self.live.write().unwrap_or_else(PoisonError::into_inner);
-        if live.revision < revision {
+        if is_due(live.revision, revision) {
             // Freeing a large set takes a while, so the old one outlives the lock.
-            let _old = std::mem::replace(&mut *live, next);
+            let old = std::mem::replace(&mut *live, next);
             drop(live);
-            tracing::info!(revision = revision.0, "a new revision is live");
+            if old.revision < revision {
+                tracing::info!(revision = revision.0, "a new revision is live");
+            }
         }
     }
 }
@@ -135,7 +160,7 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub fn swap(&self, next: Live) {
-        self.current.advance(next);
+        self.current.replace_if(Arc::new(next), |now, next| now < next);
     }
 }
 
@@ -153,15 +178,18 @@ impl Service {
     /// Takes in the versions that the store has and this node lacks: all of them at the start, and later one whose
     /// commit went through but was not confirmed, or was another process's.
     pub(crate) async fn follow(&self) -> Result<()> {
-        let (_alone, live) = (self.live.following.lock().await, self.live());
+        let (_alone, mut live) = (self.live.following.lock().await, self.live());
         let rows = self.versions_after(live.revision).await?;
         if let Some(revision) = rows.iter().map(|row| row.revision).max() {
             let next = blocking(move || {
                 let updates = rows.into_iter().map(|row| Ok((row.key, parse(row.document)?)));
                 live.next(revision, updates.collect::<Result<_>>()?).map_err(fault)
             });
-            self.live.advance(next.await?);
+            live = Arc::new(next.await?);
         }
+        // In one step with the versions, or some of a canary's requests would go to the live set in between.
+        let live = self.follow_canary(&live).await?.map_or(live, Arc::new);
+        self.live.replace_if(live, |now, next| now <= next);
         Ok(())
     }
 }

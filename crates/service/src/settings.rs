@@ -1,5 +1,7 @@
 //! Values of which a store has one: the settings, the advisory pack and the field catalog.
 
+use std::ops::RangeInclusive;
+
 use analysis::Advisories;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,6 +12,8 @@ use crate::store::{Db, Json};
 use crate::{Caller, Service, ensure};
 
 const MOST_APPROVALS: usize = 20;
+/// A prompt may wait a day, and leaves the store with its decision.
+const RETENTION_DAYS: RangeInclusive<u32> = 2..=36_500;
 
 pub trait Setting: Serialize + DeserializeOwned {
     const NAME: &str;
@@ -56,7 +60,12 @@ impl Service {
         ensure((1..=MOST_APPROVALS).contains(&settings.approvals_needed), || {
             ApiError::invalid(format!("A change can need from 1 to {MOST_APPROVALS} approvals."))
         })?;
-        let detail = format!("Approvals needed: {}", settings.approvals_needed);
+        ensure(settings.retention_days.is_none_or(|days| RETENTION_DAYS.contains(&days)), || {
+            let (least, most) = RETENTION_DAYS.into_inner();
+            ApiError::invalid(format!("Decisions can be kept for {least} to {most} days, or for ever."))
+        })?;
+        let kept = settings.retention_days.map_or("ever".into(), |days| format!("{days} days"));
+        let detail = format!("Approvals needed: {}. Decisions are kept for {kept}", settings.approvals_needed);
         put(self.write(actor).await?, &settings, Event::SettingsSaved, &detail).await
     }
 

@@ -22,6 +22,7 @@ impl Service {
         let mut reviewed = Revision(0);
         while !self.store.is_closed() {
             let _ = self.probe_log().await;
+            self.backtests.forget_abandoned();
             let revision = self.live().revision;
             if revision != reviewed && self.recheck_approvals().await.is_ok() {
                 reviewed = revision;

@@ -10,6 +10,7 @@ pub mod import;
 mod layout;
 pub mod limits;
 mod list;
+pub mod log;
 pub mod scxml;
 mod settings;
 mod sheet;

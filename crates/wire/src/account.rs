@@ -106,10 +106,12 @@ impl Session {
 pub struct Settings {
     /// At least 1.
     pub approvals_needed: usize,
+    /// Decisions older than this many days are deleted. `None` keeps them all.
+    pub retention_days: Option<u32>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { approvals_needed: 1 }
+        Self { approvals_needed: 1, retention_days: None }
     }
 }

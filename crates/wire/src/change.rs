@@ -2,7 +2,7 @@
 
 use analysis::Finding;
 use jiff::Timestamp;
-use model::{Document, Key, Kind};
+use model::{Document, Edit, Key, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::{ChangeId, Comment};
@@ -77,6 +77,8 @@ pub enum DraftSource {
     /// The next version of a published document, with this content.
     Next(Box<Document>),
     Live(Key),
+    /// The live document with this edit, or an empty policy with it if none is live.
+    Edited(Key, Box<Edit>),
     /// An earlier version, to be restored.
     Version(Key, u32),
     Retirement(Key),

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use model::{Answer, Request};
 use serde::{Deserialize, Serialize};
 
-use crate::{DecisionId, InstanceId, NamedInstance, Revision};
+use crate::{DecisionId, InstanceId, NamedCanary, NamedInstance, Revision};
 
 /// The query of `/decide`. An unknown name is refused, since a misspelt `instance` would skip the check of its state.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -32,6 +32,9 @@ pub struct Decided {
     pub execution_token: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instance: Option<NamedInstance>,
+    /// It was decided by the live set of `revision` with this canary's change in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub canary: Option<NamedCanary>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,4 +50,7 @@ pub struct LoggedDecision {
     pub request: Request,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instance: Option<NamedInstance>,
+    /// It was decided by the live set of `revision` with this canary's change in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub canary: Option<NamedCanary>,
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use model::{Document, Key, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::{ChangeId, ChangeInfo, Result, Revision};
+use crate::{Approval, Assessment, AuditEntry, ChangeId, ChangeInfo, Result, Revision};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct VersionInfo {
@@ -67,4 +67,30 @@ pub struct Comparison {
     pub after: Version,
     /// With each version in turn among the other documents that are live now.
     pub diff: Diff,
+}
+
+/// All that an auditor asks about one version.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub info: VersionInfo,
+    /// The document in words: each heading, with its sentences in order. There are none for a retirement.
+    pub sections: Vec<(String, Vec<String>)>,
+    /// `None` for a retirement.
+    pub content: Option<Content>,
+    /// What the checks and the diff said when it was published.
+    pub assessment: Assessment,
+    pub contributors: Vec<String>,
+    pub approvals: Vec<Approval>,
+    /// What happened to its change, oldest first.
+    pub activity: Vec<AuditEntry>,
+    /// When the next version took its place.
+    pub replaced_at: Option<Timestamp>,
+}
+
+/// A document as it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Content {
+    pub text: String,
+    /// The SHA-256 of `text`, in hex.
+    pub hash: String,
 }

@@ -38,6 +38,8 @@ ids! {
     ChangeId(i64);
     #[derive(Copy)]
     CommentId(i64);
+    #[derive(Copy)]
+    CanaryId(i64);
     /// One state of the live set. An empty store is at 0, and every publish adds 1.
     #[derive(Copy, Default)]
     Revision(i64);

@@ -11,6 +11,8 @@ mod follow_up;
 mod id;
 mod instance;
 mod review;
+mod traffic;
+mod trial;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,12 +21,17 @@ pub use audit::{AuditEntry, Event};
 pub use catalog::{CatalogField, Usage, Used};
 pub use change::{Attempt, ChangeInfo, Draft, DraftSource, Saved, Sent, Status};
 pub use decision::{DecideOptions, Decided, LoggedDecision};
-pub use document::{Comparison, DocumentInfo, DocumentPage, Version, VersionInfo};
+pub use document::{Comparison, Content, DocumentInfo, DocumentPage, Evidence, Version, VersionInfo};
 pub use error::{ApiError, Result};
 pub use follow_up::{Execution, ExecutionStatus, FollowUp, Prompt, PromptItem, PromptStatus, Reported, SigningKey};
-pub use id::{AccountId, ChangeId, CommentId, DecisionId, InstanceId, Revision, TokenId};
+pub use id::{AccountId, CanaryId, ChangeId, CommentId, DecisionId, InstanceId, Revision, TokenId};
 pub use instance::{Census, Choice, InboxItem, InstanceInfo, InstancePage, NamedInstance, TimelineEntry};
 pub use review::{Approval, Assessment, Comment, Permissions, Queue, Review};
+pub use traffic::{
+    AskedRule, Bookmark, COUNTED_DAYS, Explanation, Filter, Found, Hits, HourCount, Insight, InsightKind, Loser,
+    MASKED, Marks, Ruling,
+};
+pub use trial::{Backtest, Canary, CanaryReport, Disagreement, Disagreements, NamedCanary, Shadow};
 
 /// A part of a long list, newest first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

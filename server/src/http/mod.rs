@@ -5,6 +5,7 @@ mod agents;
 mod assets;
 mod connections;
 mod data_api;
+mod export;
 mod functions;
 mod guard;
 mod monitoring;
@@ -62,6 +63,7 @@ fn router(service: Service, mode: Mode, limits: Limits) -> Router {
     let router = Router::new()
         .merge(rest::routes())
         .merge(agents::routes())
+        .merge(export::routes())
         .merge(data_api::routes())
         .merge(monitoring::routes())
         .route("/fn/{*name}", post(functions::call))

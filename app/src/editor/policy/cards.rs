@@ -12,7 +12,7 @@ use super::rule_card::RuleCard;
 use super::toolbar::{SelectionBar, Toolbar};
 use crate::browser;
 use crate::canvas::{ConditionLine, Target};
-use crate::components::{Icon, Windowed};
+use crate::components::{Icon, Windowed, hit_count};
 use crate::editor::findings::Remarks;
 use crate::editor::{Checks, Draft};
 
@@ -105,6 +105,7 @@ pub fn OtherwiseCard() -> impl IntoView {
                 <ThenButton part=Part::Otherwise name="“Otherwise”" />
                 {move || then_details(then.read().as_ref()?, None)}
                 <span class="badge accent" hidden=move || !decides.get()>"Decides the request you are trying"</span>
+                {hit_count(None)}
             </div>
             <Remarks part=Part::Otherwise />
         </section>

@@ -30,7 +30,7 @@ use super::{Checks, Draft, Popup};
 use crate::batch::{BatchView, Trial};
 use crate::browser;
 use crate::canvas::{Palette, Target, condition_shelves};
-use crate::components::{MenuItem, RegoCode, Tab, Tabs, fresh};
+use crate::components::{HitCounts, MenuItem, RegoCode, Tab, Tabs, fresh};
 use crate::transfer::{ExportDialog, ReplaceDialog};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,6 +45,7 @@ enum View {
 pub fn PolicyEditor() -> impl IntoView {
     let draft = expect_context::<Draft>();
     RuleList::provide(draft);
+    HitCounts::provide(draft.change.read_untracked().key.clone());
     let (view, tab) = (RwSignal::new(View::Cards), RwSignal::new(PanelTab::Try));
     let shelves = Signal::derive(move || condition_shelves(draft).into_iter().chain([outcome_shelf(draft)]).collect());
     let facts = Signal::derive(move || format!("Priority {}", draft.policy(|policy| policy.priority)));

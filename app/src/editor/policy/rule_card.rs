@@ -7,7 +7,7 @@ use model::{Edit, Part, Rule};
 use super::RuleList;
 use super::outcomes::{ThenButton, then_details};
 use crate::canvas::{ConditionLine, Drag, Target};
-use crate::components::{Icon, Menu, MenuItem};
+use crate::components::{Icon, Menu, MenuItem, hit_count};
 use crate::editor::findings::Remarks;
 use crate::editor::{Checks, Draft, written};
 
@@ -22,6 +22,7 @@ pub fn RuleCard(id: String) -> impl IntoView {
         let base = base.as_policy()?;
         Some(base.rule_index(&id).map(|index| base.rules[index].clone()))
     });
+    let hits = base.iter().flatten().next().map(|_| hit_count(Some(id.clone())));
     let change = move || match base.as_ref()? {
         None => Some("New"),
         Some(old) => (*old != rule.get()).then_some("Edited"),
@@ -58,6 +59,7 @@ pub fn RuleCard(id: String) -> impl IntoView {
                 />
                 {move || change().map(|change| view! { <span class="badge accent">{change}</span> })}
                 <span class="badge accent" hidden=move || !decides.get()>"Decides the request you are trying"</span>
+                {hits}
                 <span class="end"><RuleMenu id=id.get_value() name=name /></span>
             </header>
             <div class="sentence">

@@ -129,9 +129,20 @@ fn SettingsForm(now: Settings, reviewers: usize, #[prop(into)] on_saved: Callbac
         toast("The settings are saved");
         on_saved.run(());
     };
-    let submit = move || match needed.read().trim().parse() {
-        Ok(approvals_needed @ 1..) => task.run(api::save_settings(Settings { approvals_needed }), saved),
+    let kept = RwSignal::new(now.retention_days.map(|days| days.to_string()).unwrap_or_default());
+    let days =
+        move || Some(kept.get()).filter(|text| !text.trim().is_empty()).map(|text| text.trim().parse()).transpose();
+    let submit = move || match (needed.read().trim().parse(), days()) {
+        (Ok(approvals_needed @ 1..), Ok(retention_days)) => {
+            task.run(api::save_settings(Settings { approvals_needed, retention_days }), saved);
+        }
+        (Ok(1..), Err(_)) => task.fail("The days to keep decisions are a whole number, or empty."),
         _ => task.fail("The number of approvals is a whole number, and at least 1."),
+    };
+    let deletes = move || {
+        let days = days().ok()?.filter(|&days| now.retention_days.is_none_or(|saved| days < saved))?;
+        let text = format!("Saving deletes every decision older than {days} days, for good. Export them first.");
+        Some(view! { <Warning>{text}</Warning> })
     };
     let short = (now.approvals_needed > reviewers).then(|| {
         let text = format!("With {}, no change can be approved.", sentence::counted(reviewers, "reviewer"));
@@ -143,6 +154,8 @@ fn SettingsForm(now: Settings, reviewers: usize, #[prop(into)] on_saved: Callbac
             <Form on_submit=submit>
                 <TextBox label="Approvals that a change needs" hint value=needed />
                 {short}
+                <TextBox label="Days to keep decisions" hint="Leave it empty to keep them for ever." value=kept optional=true />
+                {deletes}
                 <Failure task />
                 <div><TaskButton task label="Save settings" /></div>
             </Form>

@@ -48,11 +48,18 @@ pub fn mark_badge(mark: Mark) -> AnyView {
 
 /// The blocks of a card's condition: `lead` before the first, and "and" before each other.
 pub fn when(lead: &'static str, condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
+    marked_when(lead, condition, fields, &|_| ().into_any())
+}
+
+/// What is drawn at the end of a test's block.
+type Marker<'a> = &'a dyn Fn(&Test) -> AnyView;
+
+pub fn marked_when(lead: &'static str, condition: Pair<&Condition>, fields: Pair<&[Field]>, marker: Marker) -> AnyView {
     let fields = condition.zip(fields).map(|(_, fields)| fields).whole();
     let blocks = counterparts(condition.whole().map(Condition::line)).into_iter().enumerate().map(|(place, member)| {
         let word = if place == 0 { lead } else { "and" };
         let word = (!word.is_empty()).then(|| view! { <span class="lead">{word}</span> });
-        view! { <span class="row">{word}{block(member, fields)}</span> }
+        view! { <span class="row">{word}{block(member, fields, marker)}</span> }
     });
     view! { <div class="when">{blocks.collect_view()}</div> }.into_any()
 }
@@ -62,7 +69,7 @@ fn counterparts<'a>(members: Pair<Vec<Member<'a>>>) -> Vec<Pair<&'a Condition>> 
     redline::members(&sides.before.unwrap_or_default(), &sides.after.unwrap_or_default())
 }
 
-fn block(condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
+fn block(condition: Pair<&Condition>, fields: Pair<&[Field]>, marker: Marker) -> AnyView {
     let (mark, whole) = (condition.mark(), condition.whole());
     let fields = match mark {
         Mark::Removed => Pair { after: None, ..fields }.whole(),
@@ -71,11 +78,13 @@ fn block(condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
     };
     let groups = whole.and_then(Condition::group);
     let drawn = match whole {
-        Pair { before: Some(Condition::Test(old)), after: Some(Condition::Test(new)) } => test(old, new, fields),
+        Pair { before: Some(Condition::Test(old)), after: Some(Condition::Test(new)) } => {
+            test(old, new, fields, marker)
+        }
         _ if groups.after.is_some() => {
             let kind = words(groups.as_ref().map(|(kind, _)| kind.label().into()));
             let members = counterparts(groups.map(|(_, members)| members));
-            let members = members.into_iter().map(|member| block(member, fields)).collect_view();
+            let members = members.into_iter().map(|member| block(member, fields, marker)).collect_view();
             view! { <span class="group">{kind}{members}</span> }.into_any()
         }
         _ => {
@@ -90,7 +99,7 @@ fn block(condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
     }
 }
 
-fn test(old: &Test, new: &Test, fields: Pair<&[Field]>) -> AnyView {
+fn test(old: &Test, new: &Test, fields: Pair<&[Field]>, marker: Marker) -> AnyView {
     let [was, is] = [(old, fields.before), (new, fields.after)].map(|(test, fields)| {
         let said = sentence::test(test, fields.unwrap_or_default());
         (said.field, said.op.to_owned(), test.operand.as_ref().map(|_| said.value))
@@ -113,7 +122,7 @@ fn test(old: &Test, new: &Test, fields: Pair<&[Field]>) -> AnyView {
         }
         _ => replaced(Pair { before: was.2, after: is.2 }.map(IntoAny::into_any)),
     };
-    view! { <span class="cond"><span>{is.0}</span>{op}{value}</span> }.into_any()
+    view! { <span class="cond"><span>{is.0}</span>{op}{value}{marker(new)}</span> }.into_any()
 }
 
 fn alternatives(test: &Test) -> Option<&Vec<Value>> {

@@ -6,7 +6,7 @@ use model::redline::{Mark, Pair, Redline, RuleChange};
 use model::{Condition, Part, sentence};
 
 use super::{Subject, blocks};
-use crate::components::{Icon, OutcomeBadge};
+use crate::components::{Icon, OutcomeBadge, hit_count};
 use crate::pages::discussion::{CommentButton, Thread};
 
 pub fn mark_class(mark: Mark) -> &'static str {
@@ -42,6 +42,7 @@ pub fn otherwise(redline: &Redline) -> AnyView {
             {blocks::words(whole.and_then(|then| then.is_none().then(|| ABSTAINS.into())))}
             {blocks::extras(then)}
             {edited_badge(mark)}
+            {then.latest().map(|_| hit_count(None))}
         </div>
     }
     .into_any()
@@ -73,6 +74,7 @@ pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
                 {blocks::mark_badge(change.mark)}
                 {moved}
                 {findings}
+                {hit_count(Some(change.id().into()))}
                 {button}
             </header>
             {blocks::about(rule.and_then(|rule| rule.description.clone()))}

@@ -6,9 +6,18 @@ use model::{Decision, Outcome, Policy, Reason, sentence};
 
 use super::Subject;
 use crate::components::{Icon, OutcomeBadge};
+use crate::pages::review::Replay;
 
 #[component]
-pub fn Impact(subject: Subject, diff: Diff, title: &'static str, caption: String) -> impl IntoView {
+pub fn Impact(
+    subject: Subject,
+    diff: Diff,
+    title: &'static str,
+    caption: String,
+    /// Puts logged requests beside the rows.
+    #[prop(optional_no_strip)]
+    replay: Option<Replay>,
+) -> impl IntoView {
     let proved = |text| ("ok", "shield", text, "Proved.");
     let (class, icon, text, proof) = match (diff.equivalent, diff.changes.is_empty()) {
         (Some(true), _) => proved("No decision changes. Every possible request is decided as before."),
@@ -18,10 +27,16 @@ pub fn Impact(subject: Subject, diff: Diff, title: &'static str, caption: String
     };
     let redline = subject.redline();
     let policy = redline.policy.as_ref();
-    let rows = diff.changes.iter().map(|change| row(change, policy.before, policy.after)).collect_view();
+    let rows = diff
+        .changes
+        .iter()
+        .enumerate()
+        .map(|(place, change)| row(change, policy.before, policy.after, replay.map(|replay| replay.row(place))));
+    let rows = rows.collect_view();
     view! {
         <section class="card impact">
             <header class="row wrap"><h2>{title}</h2><small class="end">{caption}</small></header>
+            {replay.map(Replay::summary)}
             {rows}
             {verdict(class, icon, text, proof)}
         </section>
@@ -32,7 +47,7 @@ pub fn verdict(class: &'static str, icon: &'static str, text: &'static str, proo
     view! { <footer class=format!("item {class}")><Icon name=icon /><p>{text}" "<b>{proof}</b></p></footer> }.into_any()
 }
 
-fn row(change: &Change, before: Option<&Policy>, after: Option<&Policy>) -> AnyView {
+fn row(change: &Change, before: Option<&Policy>, after: Option<&Policy>, real: Option<AnyView>) -> AnyView {
     let Change { from, to, .. } = change;
     let lenient = to.decision < from.decision;
     let flag = lenient.then(|| if to.decision == Outcome::Approve { "Newly approved" } else { "More lenient" });
@@ -81,6 +96,7 @@ fn row(change: &Change, before: Option<&Policy>, after: Option<&Policy>) -> AnyV
                 <Icon name="right" class="muted" />
                 {side("After", to, after, false)}
             </div>
+            {real}
         </article>
     }
     .into_any()

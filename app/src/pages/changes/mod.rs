@@ -19,7 +19,7 @@ use leptos::prelude::*;
 use model::redline::{Mark, Pair, Redline};
 use model::{Catalog, Document, Key, Machine, Policy};
 
-pub use self::blocks::properties;
+pub use self::blocks::{marked_when, properties};
 pub use self::catalog::Actions;
 pub use self::details::{Settings, VocabularyTab};
 pub use self::guarantees::{GuaranteeAlert, GuaranteesTab};

@@ -12,7 +12,8 @@ use super::sending::Choices;
 use super::{data, due, short_id};
 use crate::components::{Ago, Head, Icon, Loaded, Remote, Time, load};
 use crate::diagram::{Diagram, Marks, travelled};
-use crate::pages::records::{facts, more};
+use crate::pages::decisions::facts;
+use crate::pages::records::more;
 use crate::shell::links;
 
 type Timeline = Page<TimelineEntry, i64>;

@@ -12,7 +12,7 @@ use wire::InstanceInfo;
 pub use self::inbox::InboxPage;
 pub use self::instance::InstancePage;
 pub use self::machine::LiveMachine;
-use super::records::facts;
+use super::decisions::facts;
 use crate::components::{Icon, Time};
 
 /// The end of an id is its random part, and enough to tell instances apart.

@@ -1,13 +1,11 @@
 //! Long records, newest first.
 
 mod audit;
-mod decisions;
 
 use leptos::prelude::*;
 use wire::{Page, Result};
 
 pub use self::audit::AuditPage;
-pub use self::decisions::{DecisionPage, DecisionsPage, facts};
 use crate::components::{Failure, Remote, Task, TaskButton};
 
 /// A button that adds the next page to `shown`, for as long as there is one.

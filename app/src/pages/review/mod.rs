@@ -2,12 +2,17 @@
 
 mod actions;
 mod approvals;
+mod canary;
+mod traffic;
 
 use leptos::prelude::*;
 use model::redline::Pair;
 use wire::{ApiError, AuditEntry, ChangeId, ChangeInfo, Review, Status};
 
 use self::actions::Steps;
+pub use self::canary::CanaryNotice;
+pub use self::traffic::Replay;
+use self::traffic::ShadowCard;
 use super::changes::{Edits, GuaranteeAlert, Impact, MachineChange, Subject, Viewing};
 use super::checks::Checks;
 use super::discussion::{Conversation, Discussion};
@@ -33,6 +38,7 @@ pub fn ReviewPage(id: ChangeId) -> impl IntoView {
         let mut subject = Subject::new(Pair { before: review.before.as_ref(), after: review.after.as_ref() }, viewing);
         subject.discussion = Some(discussion);
         subject.report.set(review.assessment.as_ref().map(|assessment| assessment.report.clone()));
+        let is_ready = review.change.status == Status::Approved && !subject.is_machine();
         view! {
             {head(&review)}
             <div class="work reading">
@@ -40,6 +46,7 @@ pub fn ReviewPage(id: ChangeId) -> impl IntoView {
                 <aside class="panel" aria-label="Checks, approvals and history">
                     {checks(&review, subject)}
                     {approvals::approvals(&review, steps)}
+                    {is_ready.then(|| canary::canary(&review, steps))}
                     <Conversation subject discussion />
                     <History versions=review.history />
                     {activity(review.activity)}
@@ -155,8 +162,13 @@ fn impact(review: &Review, subject: Subject) -> AnyView {
         Status::Published => ("What is decided differently", "Compared with what was live when it was published"),
         _ => ("What will be decided differently", "Compared with what is live now, across all policies"),
     };
-    let diff = review.assessment.as_ref().map(|assessment| assessment.diff.clone());
-    diff.map(|diff| view! { <Impact subject diff title caption=caption.into() /> }).into_any()
+    let Some(diff) = review.assessment.as_ref().map(|assessment| assessment.diff.clone()) else { return ().into_any() };
+    let ChangeInfo { id, status, stale, .. } = review.change;
+    let fields = review.after.as_ref().or(review.before.as_ref()).map(|it| it.fields().to_vec()).unwrap_or_default();
+    let is_worth_replaying = status.is_open() && diff.equivalent != Some(true);
+    let replay = is_worth_replaying.then(|| Replay::start(id, diff.fingerprint.clone(), fields.clone()));
+    let shadow = (is_worth_replaying && status.is_in_review() && !stale).then(|| view! { <ShadowCard id fields /> });
+    view! { <Impact subject diff title caption=caption.into() replay />{shadow} }.into_any()
 }
 
 fn checks(review: &Review, subject: Subject) -> AnyView {

@@ -4,6 +4,7 @@ mod groups;
 mod row;
 mod rows;
 mod sides;
+mod sieve;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,8 +18,9 @@ use sha2::{Digest, Sha256};
 use self::groups::Discovery;
 use self::row::Row;
 use self::sides::Sides;
+pub use self::sieve::{Sieve, Sifted};
+use crate::Phrase;
 use crate::solver::{Solver, Source};
-use crate::{Phrase, as_run};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
@@ -67,21 +69,21 @@ pub enum ChangeKind {
 
 /// Compares what `old` and `new` decide, over all requests.
 pub fn diff(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>], now: Timestamp) -> Diff {
-    let Some([before, after]) = as_run::sides(old, new) else { return Diff::new(Vec::new(), false) };
-    let mut diff = compare(&before, &after, now);
-    diff.changes.iter_mut().for_each(|change| as_run::mend_example(change, [old, new], now));
-    diff
+    Sieve::new(old, new, now).diff
 }
 
-fn compare(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>], now: Timestamp) -> Diff {
+/// The rows, the solver whose classes they are made of, and whether they leave nothing out.
+fn compare(
+    old: &[Arc<CompiledPolicy>],
+    new: &[Arc<CompiledPolicy>],
+    now: Timestamp,
+) -> Option<(Vec<Row>, Solver, bool)> {
     // What has changed comes first, so that no other policy has a say in the order of a sentence or in its labels.
     let is_kept = |policy: &&Arc<CompiledPolicy>| {
         [old, new].iter().all(|side| side.iter().any(|other| other.source == policy.source))
     };
     let (kept, changed): (Vec<_>, Vec<_>) = new.iter().chain(old).partition(is_kept);
-    let Ok(solver) = Solver::new(changed.into_iter().chain(kept).map(|policy| Source::policy(policy)), now) else {
-        return Diff::new(Vec::new(), false);
-    };
+    let solver = Solver::new(changed.into_iter().chain(kept).map(|policy| Source::policy(policy)), now).ok()?;
     let sides = Sides::new(&solver, old, new);
     let mut discovery = Discovery::new(&sides);
     let mut rows = Vec::new();
@@ -92,7 +94,8 @@ fn compare(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>], now: Timest
         rows.extend(more);
     }
     rows.sort_by(|one, other| order(one).cmp(&order(other)));
-    Diff::new(rows.into_iter().map(|row| row.change).collect(), discovery.is_all)
+    let is_all = discovery.is_all;
+    Some((rows, solver, is_all))
 }
 
 /// Rows that show on complete requests come first, and among those the ones towards Approve.

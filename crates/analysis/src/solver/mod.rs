@@ -10,6 +10,7 @@ mod cube;
 mod domain;
 mod example;
 mod index;
+mod locate;
 mod logic;
 mod sat;
 mod search;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use canvas_analysis::{Advisories, Code, Diff, Finding, check, diff};
+use canvas_analysis::{Advisories, Code, Diff, Finding, Sieve, Sifted, check, diff};
 use model::{CompiledPolicy, Decision, Outcome, Reason, Request, Truth};
 use serde_json::{Value, json};
 use testing::Random;
@@ -136,7 +136,7 @@ fn changes<'a>(
     })
 }
 
-fn effect(decision: &Decision) -> impl PartialEq {
+fn effect(decision: &Decision) -> impl PartialEq + std::fmt::Debug {
     (decision.decision, &decision.outputs)
 }
 
@@ -151,6 +151,23 @@ fn listed(diff: &Diff, old: &Policies, new: &Policies, case: &str) -> Vec<[Outco
     pairs.collect()
 }
 
+/// Each changed request belongs to a row that goes its way, unless the diff says that it is incomplete.
+fn assert_sifts(old: &Policies, new: &Policies, requests: &[Request], case: &str) {
+    let sieve = Sieve::new(old, new, now());
+    for request in requests {
+        let Some(at) = clock().now(request) else { continue };
+        let [from, to] = [old, new].map(|set| model::decide(set, request, clock()));
+        match sieve.sift(request, at, [&from, &to]) {
+            Sifted::Unchanged => assert_eq!(effect(&from), effect(&to), "{case}"),
+            Sifted::Unlisted => assert!(!sieve.diff.complete, "no row has {}: {case}", json!(request)),
+            Sifted::Row(row) => {
+                let row = &sieve.diff.changes[row];
+                assert_eq!([&row.from, &row.to].map(effect), [&from, &to].map(effect), "{case}");
+            }
+        }
+    }
+}
+
 fn sides(seed: u64, exact: bool) -> Vec<Vec<Value>> {
     let mut maker = Maker::new(seed, exact);
     let old = maker.documents();
@@ -162,6 +179,7 @@ fn assert_diff_is_exact(sets: &[Policies], requests: &[Request], case: &str) {
     let (old, new) = (&sets[0], &sets[1]);
     let (diff, changes) = (diff(old, new, now()), changes(old, new, requests).collect::<Vec<_>>());
     let listed = listed(&diff, old, new, case);
+    assert_sifts(old, new, requests, case);
     assert_eq!((diff.equivalent, diff.complete), (Some(changes.is_empty()), true), "{case}");
     assert_eq!(listed.iter().collect::<BTreeSet<_>>(), changes.iter().map(|(_, pair)| pair).collect(), "{case}");
 
@@ -220,6 +238,7 @@ fn every_operator_is_sound_and_nearly_always_settled() {
         let (old, new) = (set[..1].to_vec(), set[1..].to_vec());
         let diff = diff(&old, &new, now());
         let listed = listed(&diff, &old, &new, &case);
+        assert_sifts(&old, &new, &requests, &case);
         assert!(!diff.complete || changes(&old, &new, &requests).all(|(_, pair)| listed.contains(&pair)), "{case}");
         is_doubtful || !diff.complete
     });

@@ -1,6 +1,6 @@
 //! Writing a change, and sending it for review.
 
-use model::{Document, DocumentError, Key, Kind, json, limits};
+use model::{Document, DocumentError, Key, Kind, Policy, json, limits};
 use wire::{ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Role, Saved, Sent, Status};
 
 use super::{comments, get};
@@ -75,6 +75,16 @@ impl Service {
                 let base = base.ok_or_else(|| ApiError::not_found(format_args!("live document {}", content.key)))?;
                 let mut write = self.write(actor).await?;
                 let id = write.insert_change(content, Some(base.number), "").await?;
+                return write.commit().await.map(|()| id);
+            }
+            DraftSource::Edited(key, edit) => {
+                let base = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+                let live = self.document_at(&key, base).await?;
+                let mut document = live.unwrap_or_else(|| Document::Policy(Policy::new(key)));
+                document.apply(*edit);
+                let content = Content::within_limits(document).await?;
+                let mut write = self.write(actor).await?;
+                let id = write.insert_change(content, base, "").await?;
                 return write.commit().await.map(|()| id);
             }
             DraftSource::Live(key) => (key, None, false),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use analysis::{Advisories, Diff, Finding, Report};
 use jiff::Timestamp;
-use model::{Document, Key};
+use model::{CompiledPolicy, Document, Key};
 use wire::{ApiError, Assessment, Result};
 
 use crate::access::hash;
@@ -39,6 +39,12 @@ impl Candidate {
         let revision = (!diff.complete).then_some(self.live.revision.0);
         let digest = hash(&format!("{} {} {revision:?}", self.content_hash, diff.fingerprint));
         (diff, digest)
+    }
+
+    /// Asks about the policy that is live at the key, and all policies as they would be.
+    pub fn with_live_side<T>(&self, question: fn(Option<&CompiledPolicy>, &[Arc<CompiledPolicy>]) -> T) -> T {
+        let changed = self.live.policies_with(&self.key, self.meaning.policy.as_ref());
+        question(self.live.meaning(&self.key).policy.as_deref(), &changed)
     }
 
     pub fn assess(&self) -> Assessment {

@@ -1,5 +1,6 @@
 //! A change's way from draft to live. This file loads changes, and says which step each one may take.
 
+mod canary;
 mod comments;
 mod drafts;
 mod gate;
@@ -15,7 +16,9 @@ use crate::documents::parse;
 use crate::store::{Db, Query};
 use crate::work::blocking;
 use crate::{Service, ensure, settings};
+pub use canary::Running;
 pub use publish::may_undo;
+pub use review::{approvals, contributors};
 
 /// `$1` is the viewer's name.
 macro_rules! select_changes {
@@ -35,7 +38,7 @@ macro_rules! select_changes {
 
 /// A change as one account sees it.
 pub struct Change {
-    info: ChangeInfo,
+    pub info: ChangeInfo,
     inside: Inside,
     approvals_needed: usize,
 }
@@ -74,7 +77,7 @@ async fn list(db: &mut Db, viewer: &Account, query: Query) -> Result<Vec<ChangeI
 }
 
 async fn load(db: &mut Db, viewer: &Account, query: Query) -> Result<Vec<Change>> {
-    let Settings { approvals_needed } = settings::get(db).await?;
+    let Settings { approvals_needed, .. } = settings::get(db).await?;
     let complete = |(mut info, inside): (ChangeInfo, Inside)| {
         if info.status == Status::InReview && info.approvals >= approvals_needed {
             info.status = Status::Approved;
@@ -113,7 +116,7 @@ impl Service {
 
 /// The role is the caller's to check. These look at the change alone.
 impl Change {
-    fn ensure_open(&self) -> Result<()> {
+    pub fn ensure_open(&self) -> Result<()> {
         let ChangeInfo { id, status, .. } = &self.info;
         ensure(status.is_open(), || {
             ApiError::conflict(format!("Change {id} has been {}.", status.label().to_lowercase()))
@@ -172,10 +175,11 @@ impl Write {
         sql!(statement, id, self.actor).exists(self).await
     }
 
-    /// Takes a change out of review, if it is there, which voids its approvals.
+    /// Takes a change out of review, if it is there, which voids its approvals and ends it as a canary.
     async fn set_aside(&mut self, change: &ChangeInfo, status: Status, event: Event, detail: &str) -> Result<()> {
         sql!("UPDATE changes SET status = $2, digest = NULL WHERE id = $1", change.id, status).run(self).await?;
         sql!("DELETE FROM approvals WHERE change_id = $1", change.id).run(self).await?;
-        self.record_step(change, event, detail).await
+        self.record_step(change, event, detail).await?;
+        self.end_canary(&change.key, Some(change.id), "Its change is no longer approved").await.map(drop)
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use model::{Document, Key};
-use wire::{Account, ApiError, Assessment, ChangeId, ChangeInfo, Event, Result, Revision, Role, VersionInfo};
+use wire::{Account, ApiError, Assessment, CanaryId, ChangeId, ChangeInfo, Event, Result, Revision, Role, VersionInfo};
 
 use super::drafts::Content;
 use super::gate::{Candidate, ensure_clear};
@@ -25,6 +25,8 @@ struct Ready {
     content: Content,
     assessment: Assessment,
     next: Live,
+    /// The one that was running when it was checked.
+    canary: Option<CanaryId>,
 }
 
 impl Service {
@@ -69,7 +71,7 @@ impl Service {
         );
         uncounted.run(&mut write).await?;
         sql!("UPDATE changes SET status = 'published' WHERE id = $1", id).run(&mut write).await?;
-        ready.go_live(write, &turn, Some(id), &change.info.summary).await
+        ready.go_live(self, write, &turn, Some(id), &change.info.summary).await
     }
 
     async fn undo(&self, actor: &Account, key: Key, number: u32, reason: &str) -> Result<VersionInfo> {
@@ -81,7 +83,7 @@ impl Service {
             newest.ok_or_else(|| ApiError::conflict(format!("Version {number} is not the newest of {key}.")))?;
         let earlier = self.document_at(&key, Some(number - 1).filter(|&earlier| earlier > 0)).await?;
         let ready = self.prepare(&live, Content::retiring(key, newest.kind, newest.name), earlier).await?;
-        ready.go_live(self.write(actor).await?, &turn, None, reason).await
+        ready.go_live(self, self.write(actor).await?, &turn, None, reason).await
     }
 
     /// Without a `document`, it is `retirement` that goes live.
@@ -89,13 +91,14 @@ impl Service {
         let key = retirement.key.clone();
         let assessment = self.examine(live, key.clone(), document.clone(), Candidate::assess).await?;
         ensure_clear(&assessment.blocking)?;
-        let live = live.clone();
-        blocking(move || {
+        let old = live.clone();
+        let (content, next) = blocking(move || {
             let content = document.as_ref().map_or(Ok(retirement), Content::new)?;
-            let next = live.next(Revision(live.revision.0 + 1), vec![(key, document)])?;
-            Ok(Ready { content, assessment, next })
+            Ok((content, old.next(Revision(old.revision.0 + 1), vec![(key, document)])?))
         })
-        .await
+        .await?;
+        let next = self.keep_canary(live, &content.key, next).await?;
+        Ok(Ready { content, assessment, next, canary: live.canary.as_ref().map(|canary| canary.info.id) })
     }
 }
 
@@ -103,14 +106,19 @@ impl Ready {
     /// Without a `change` it is an undo.
     async fn go_live(
         self,
+        service: &Service,
         mut write: Write,
         turn: &Turn<'_>,
         change: Option<ChangeId>,
         summary: &str,
     ) -> Result<VersionInfo> {
-        let Self { content: Content { key, kind, name, text }, assessment, next } = self;
+        let Self { content: Content { key, kind, name, text }, assessment, next, canary } = self;
         let taken = sql!("SELECT revision FROM versions WHERE revision = $1", next.revision).exists(&mut write).await?;
         ensure(!taken, overtaken)?;
+        service.ensure_canary_is(&mut write, canary).await?;
+        if change.is_none() || !write.end_canary(&key, change, "Promoted").await? {
+            write.end_canary(&key, None, "Another version was published").await?;
+        }
         let insert = sql!(
             "INSERT INTO versions (number, revision, key, name, summary, retired, change_id, published_by, published_at,
                 assessment, document, kind)

@@ -1,7 +1,9 @@
 //! Reviewing a change.
 
 use model::Problem;
-use wire::{ApiError, Assessment, ChangeId, Event, Permissions, Queue, Result, Review, Role, Settings, Status};
+use wire::{
+    ApiError, Approval, Assessment, ChangeId, Event, Permissions, Queue, Result, Review, Role, Settings, Status,
+};
 
 use super::comments::{self, COMMENTERS};
 use super::gate::{Candidate, ensure_clear};
@@ -14,7 +16,7 @@ impl Service {
     pub async fn get_queue(&self, caller: &Caller) -> Result<Queue> {
         let actor = caller.require_person()?;
         let db = &mut *self.store.read().await?;
-        let Settings { approvals_needed } = settings::get(db).await?;
+        let Settings { approvals_needed, .. } = settings::get(db).await?;
         Ok(Queue { open: open(db, actor).await?, published: recently_published(db, actor).await?, approvals_needed })
     }
 
@@ -42,16 +44,11 @@ impl Service {
         }
 
         let db = &mut *self.store.read().await?;
-        let approvals = sql!(
-            "SELECT reviewer, at, reviewer IN (SELECT reviewer FROM counted_approvals WHERE change_id = $1) AS counts
-             FROM approvals WHERE change_id = $1 ORDER BY at",
-            id,
-        );
         Ok(Review {
             may: permissions(caller, &change, assessment.as_ref(), &problems),
-            approvals: approvals.all(db).await?,
+            approvals: approvals(db, id).await?,
             approvals_needed: change.approvals_needed,
-            contributors: sql!("SELECT name FROM contributors WHERE change_id = $1 ORDER BY name", id).all(db).await?,
+            contributors: contributors(db, id).await?,
             comments: comments::of_change(db, id).await?,
             history: documents::history(db, &key).await?,
             activity: audit::of_change(db, id).await?,
@@ -142,6 +139,19 @@ impl Service {
         update.run(&mut transaction).await?;
         transaction.commit().await.map(|()| true).map_err(fault)
     }
+}
+
+pub async fn approvals(db: &mut Db, id: ChangeId) -> Result<Vec<Approval>> {
+    let query = sql!(
+        "SELECT reviewer, at, reviewer IN (SELECT reviewer FROM counted_approvals WHERE change_id = $1) AS counts
+         FROM approvals WHERE change_id = $1 ORDER BY at",
+        id,
+    );
+    query.all(db).await
+}
+
+pub async fn contributors(db: &mut Db, id: ChangeId) -> Result<Vec<String>> {
+    sql!("SELECT name FROM contributors WHERE change_id = $1 ORDER BY name", id).all(db).await
 }
 
 pub async fn set_digest(db: &mut Db, id: ChangeId, digest: &str) -> Result<()> {

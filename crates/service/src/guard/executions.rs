@@ -30,8 +30,12 @@ struct Claims {
 }
 
 impl Permit {
-    pub(super) fn new(policies: &[Arc<CompiledPolicy>], request: &Request, decided: &Decided) -> Self {
+    /// There is one for an approval, and for a prompt that may become one.
+    pub fn new(policies: &[Arc<CompiledPolicy>], request: &Request, decided: &Decided) -> Option<Self> {
         let Decided { answer, decision_id, revision, .. } = decided;
+        if !matches!(answer.decision.decision, Outcome::Approve | Outcome::PromptUser) {
+            return None;
+        }
         let singles = request::singles(request);
         let mut actions = singles.iter().map(|single| catalog::admit(policies, single).ok()?.get(ACTION).cloned());
         let action = if answer.step.is_some() {
@@ -40,12 +44,13 @@ impl Permit {
         } else {
             actions.nth(answer.candidate.unwrap_or(0)).flatten().into()
         };
-        Self { jti: decision_id.clone(), policy_id: answer.decision.policy_id.clone(), revision: *revision, action }
+        let policy_id = answer.decision.policy_id.clone();
+        Some(Self { jti: decision_id.clone(), policy_id, revision: *revision, action })
     }
 }
 
 impl Service {
-    pub(super) async fn issue(&self, permit: Option<Permit>) -> Result<Option<String>> {
+    pub(crate) async fn issue(&self, permit: Option<Permit>) -> Result<Option<String>> {
         let Some(permit) = permit else { return Ok(None) };
         let now = Timestamp::now();
         self.sign(&Claims { permit, exp: (now + TOKEN_LIFE).as_second() }, now).await.map(Some)

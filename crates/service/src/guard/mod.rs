@@ -1,4 +1,4 @@
-//! What makes a decision stick: rate limits before it is logged, and a prompt or an execution token afterwards.
+//! What makes a decision stick: rate limits before it is logged, a prompt with it, and an execution token afterwards.
 //!
 //! A request that needs none of them touches nothing here but memory.
 
@@ -7,20 +7,18 @@ mod keys;
 mod limits;
 mod prompts;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use model::{CompiledPolicy, Outcome, Request};
 use serde_json::{Value, json};
-use wire::{ApiError, DecideOptions, Decided, DecisionId, FollowUp, PromptStatus, Result, Role};
+use wire::{ApiError, DecideOptions, DecisionId, FollowUp, PromptStatus, Result, Role};
 
-use self::executions::Permit;
+pub use self::executions::Permit;
 pub use self::keys::Signer;
+pub use self::prompts::Asked;
 use crate::{Caller, Service, ensure};
 
 const TOKEN_LIFE: SignedDuration = SignedDuration::from_mins(5);
-const USUAL_PROMPT_SECONDS: u32 = 3600;
 const LONGEST_PROMPT_SECONDS: u32 = 86_400;
 const SWEEP_PAUSE: Duration = Duration::from_secs(60);
 
@@ -31,27 +29,6 @@ pub fn check(options: &DecideOptions) -> Result<()> {
 }
 
 impl Service {
-    /// Opens the prompt, or signs the token, that a logged decision calls for.
-    pub(crate) async fn follow_up(
-        &self,
-        caller: &Caller,
-        policies: &[Arc<CompiledPolicy>],
-        request: &Request,
-        logged: Decided,
-        options: &DecideOptions,
-    ) -> Result<Decided> {
-        let permit = || options.token.then(|| Permit::new(policies, request, &logged));
-        match logged.answer.decision.decision {
-            Outcome::Approve => Ok(Decided { execution_token: self.issue(permit()).await?, ..logged }),
-            Outcome::PromptUser => {
-                let (id, seconds) = (&logged.decision_id, options.prompt_seconds.unwrap_or(USUAL_PROMPT_SECONDS));
-                self.open_prompt(id, &caller.require(Role::Agent)?.name, seconds, permit()).await?;
-                Ok(Decided { prompt_id: Some(id.clone()), ..logged })
-            }
-            Outcome::DelegateToSubAgent | Outcome::Reject => Ok(logged),
-        }
-    }
-
     pub async fn get_follow_up(&self, caller: &Caller, id: DecisionId) -> Result<FollowUp> {
         caller.require_person()?;
         let prompt = self.prompt(&id).await?.map(|row| row.shown(None));
@@ -78,6 +55,7 @@ impl Service {
         while !self.store.is_closed() {
             // A failure has been logged, and the next round tries again.
             let _ = self.sweep(Timestamp::now()).await;
+            let _ = self.prune(Timestamp::now()).await;
             tokio::time::sleep(SWEEP_PAUSE).await;
         }
     }

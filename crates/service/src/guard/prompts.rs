@@ -6,13 +6,15 @@ use jiff::{SignedDuration, Timestamp};
 use model::{Document, Outcome};
 use serde::Deserialize;
 use uuid::Uuid;
-use wire::{ApiError, DecisionId, Page, Prompt, PromptItem, PromptStatus, Result, Role};
+use wire::{ApiError, Decided, DecisionId, Page, Prompt, PromptItem, PromptStatus, Result, Role};
 
 use super::executions::Permit;
 use super::seconds;
-use crate::store::{Json, PAGE_ITEMS, page};
+use crate::decisions::Entry;
+use crate::store::{Db, Json, PAGE_ITEMS, Query, page};
 use crate::{Caller, Service, ensure};
 
+const USUAL_SECONDS: u32 = 3600;
 const LONGEST_WAIT_SECONDS: u32 = 60;
 /// How long after a yes its token can be fetched.
 const YES_LIFE: SignedDuration = SignedDuration::from_hours(1);
@@ -40,24 +42,39 @@ impl Row {
     }
 }
 
-impl Service {
-    pub(super) async fn open_prompt(
-        &self,
-        id: &DecisionId,
-        agent: &str,
-        life: u32,
-        permit: Option<Permit>,
-    ) -> Result<()> {
-        let insert = sql!(
-            "INSERT INTO prompts (id, agent, status, expires_at, permit) VALUES ($1, $2, 'pending', $3, $4)",
-            id,
-            agent,
-            Timestamp::now() + seconds(life),
-            permit.map(Json),
-        );
-        insert.run(&mut *self.store.write_alone().await?).await
+/// A prompt on its way into the store, with its decision.
+pub struct Asked {
+    pub expires_at: Timestamp,
+    pub permit: Option<Permit>,
+    /// Only the demo's generated past has one from the start: what was answered, by whom and when.
+    pub answer: Option<(PromptStatus, String, Timestamp)>,
+}
+
+impl Asked {
+    /// If `decided` asks a person, the prompt takes the `permit` and keeps it for a yes.
+    pub fn of(decided: &Decided, now: Timestamp, life: Option<u32>, permit: &mut Option<Permit>) -> Option<Self> {
+        (decided.answer.decision.decision == Outcome::PromptUser).then(|| Self {
+            expires_at: now + seconds(life.unwrap_or(USUAL_SECONDS)),
+            permit: permit.take(),
+            answer: None,
+        })
     }
 
+    pub async fn open(db: &mut Db, prompts: &[(&Entry, &Self)]) -> Result<()> {
+        if prompts.is_empty() {
+            return Ok(());
+        }
+        let into = "prompts (id, agent, expires_at, permit, status, answered_by, answered_at)";
+        let insert = Query::insert(into, prompts, "", |query, (entry, Self { expires_at, permit, answer })| {
+            let query = query.bind(&entry.id).bind(&entry.agent).bind(expires_at).bind(&permit.as_ref().map(Json));
+            let query = query.bind(&answer.as_ref().map_or(PromptStatus::Pending, |(status, ..)| *status));
+            query.bind(&answer.as_ref().map(|(_, by, _)| by)).bind(&answer.as_ref().map(|(.., at)| at))
+        });
+        insert.run(db).await
+    }
+}
+
+impl Service {
     /// For the account that asked. It waits up to `wait` seconds for the prompt to be settled.
     pub async fn poll_prompt(&self, caller: &Caller, id: DecisionId, wait: u32) -> Result<Prompt> {
         let agent = &caller.require(Role::Agent)?.name;
@@ -111,11 +128,9 @@ impl Service {
         let (live, mut items) = (self.live(), Vec::new());
         for Waiting { id, expires_at } in rows {
             let logged = self.get_decision(caller, id).await?;
-            let (key, rule) = (logged.answer.decision.policy_id.as_ref(), logged.answer.decision.rule_id.as_deref());
-            let policy = key.and_then(|key| live.document(key)).and_then(Document::as_policy);
-            let named = policy.zip(rule).and_then(|(policy, id)| Some(policy.rules[policy.rule_index(id)?].name()));
-            let name = policy.map(|policy| policy.name()).or(key.map(|key| key.as_str())).unwrap_or_default();
-            let asked_by = format!("{name} · {}", named.or(rule).unwrap_or("Otherwise"));
+            let decision = &logged.answer.decision;
+            let policy = decision.policy_id.as_ref().and_then(|key| live.document(key)).and_then(Document::as_policy);
+            let asked_by = live.decided_by(decision).unwrap_or_default();
             let fields = policy.map(|policy| policy.fields.clone()).unwrap_or_default();
             items.push(PromptItem { logged, expires_at, asked_by, fields });
         }

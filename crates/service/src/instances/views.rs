@@ -6,21 +6,21 @@ use uuid::Uuid;
 use wire::{Census, Choice, InboxItem, InstanceId, InstanceInfo, InstancePage, Page, Result, Role, TimelineEntry};
 
 use super::{Loaded, Row};
+use crate::decisions::Mask;
 use crate::store::{PAGE_ITEMS, Query, page};
 use crate::{Caller, Service};
 
 impl Service {
     /// For an agent, which learns here what a person or a timeout has done, and for anybody else.
     pub async fn describe_instance(&self, caller: &Caller, id: &InstanceId) -> Result<InstanceInfo> {
-        caller.require(Role::Agent).or_else(|_| caller.require_person())?;
-        Ok(self.instance(id).await?.into_info())
+        let mask = if caller.require(Role::Agent).is_ok() { Mask::default() } else { self.mask(caller).await? };
+        Ok(self.instance(id).await?.shown(&mask))
     }
 
     pub async fn get_instance(&self, caller: &Caller, id: InstanceId) -> Result<InstancePage> {
-        caller.require_person()?;
-        let loaded = self.instance(&id).await?;
+        let (mask, loaded) = (self.mask(caller).await?, self.instance(&id).await?);
         let (machine, choices) = (loaded.machine().source.clone(), loaded.choices());
-        Ok(InstancePage { info: loaded.into_info(), machine, choices, may_send: caller.require_operator().map(drop) })
+        Ok(InstancePage { info: loaded.shown(&mask), machine, choices, may_send: caller.require_operator().map(drop) })
     }
 
     pub async fn list_timeline(
@@ -29,14 +29,16 @@ impl Service {
         id: InstanceId,
         before: Option<i64>,
     ) -> Result<Page<TimelineEntry, i64>> {
-        caller.require_person()?;
+        let mask = self.mask(caller).await?;
         let query = sql!(
             "SELECT * FROM timeline WHERE instance_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3 + 1",
             id,
             before.unwrap_or(i64::MAX),
             PAGE_ITEMS,
         );
-        Ok(page(query.all(&mut *self.store.read().await?).await?, |entry: &TimelineEntry| entry.number))
+        let mut entries: Vec<TimelineEntry> = query.all(&mut *self.store.read().await?).await?;
+        entries.iter_mut().filter_map(|entry| entry.event.data.as_object_mut()).for_each(|data| mask.apply(data));
+        Ok(page(entries, |entry| entry.number))
     }
 
     pub async fn list_instances(
@@ -46,7 +48,7 @@ impl Service {
         state: Option<String>,
         before: Option<InstanceId>,
     ) -> Result<Page<InstanceInfo, InstanceId>> {
-        caller.require_person()?;
+        let mask = self.mask(caller).await?;
         let query = sql!(
             "SELECT * FROM instances WHERE machine = $1 AND state = COALESCE($2, state) AND id < $3
              ORDER BY id DESC LIMIT $4 + 1",
@@ -55,11 +57,11 @@ impl Service {
             before.unwrap_or_else(|| InstanceId(Uuid::max().to_string())),
             PAGE_ITEMS,
         );
-        self.instances(query, Loaded::into_info).await
+        self.instances(query, |loaded| loaded.shown(&mask)).await
     }
 
     pub async fn list_inbox(&self, caller: &Caller, after: Option<InstanceId>) -> Result<Page<InboxItem, InstanceId>> {
-        caller.require_person()?;
+        let mask = self.mask(caller).await?;
         let query = sql!(
             "SELECT * FROM instances WHERE waits_for_person = 1 AND id > $1 ORDER BY id LIMIT $2 + 1",
             after.unwrap_or_else(|| InstanceId(Uuid::nil().to_string())),
@@ -67,7 +69,7 @@ impl Service {
         );
         let item = |loaded: Loaded| {
             let (fields, choices) = (loaded.machine().source.fields.clone(), loaded.choices());
-            InboxItem { info: loaded.into_info(), fields, choices }
+            InboxItem { info: loaded.shown(&mask), fields, choices }
         };
         self.instances(query, item).await
     }
@@ -108,6 +110,12 @@ impl Service {
 }
 
 impl Loaded {
+    fn shown(self, mask: &Mask) -> InstanceInfo {
+        let mut info = self.into_info();
+        mask.apply(&mut info.data);
+        info
+    }
+
     pub(super) fn choices(&self) -> Vec<Choice> {
         let mut choices = Vec::<Choice>::new();
         for transition in self.machine().for_people(self.state()) {

@@ -20,7 +20,7 @@ use wire::{Page, Result};
 
 use pools::Connections;
 pub(crate) use pools::patiently;
-pub(crate) use query::{Json, Query};
+pub(crate) use query::{Json, Param, Query};
 
 const MIGRATIONS: [(&str, &str); 6] = [
     ("initial", include_str!("../../../../migrations/1_initial.sql")),

@@ -1,19 +1,25 @@
 //! Statements and their parameters.
 
+use std::fmt::Write as _;
+
+use futures::TryStreamExt as _;
 use jiff::Timestamp;
-use model::{Key, Kind};
+use model::{Key, Kind, Outcome};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::{AnyArguments, AnyRow};
-use sqlx::{Any, Encode, SqlSafeStr, Type};
+use sqlx::{Any, AssertSqlSafe, Encode, SqlSafeStr, Type};
 use wire::{
-    AccountId, ChangeId, CommentId, DecisionId, Event, ExecutionStatus, InstanceId, PromptStatus, Result, Revision,
-    Status, TokenId,
+    AccountId, CanaryId, ChangeId, CommentId, DecisionId, Event, ExecutionStatus, InstanceId, PromptStatus, Result,
+    Revision, Status, TokenId,
 };
 
 use super::{Db, patiently, row};
 use crate::fault;
 use crate::seals::Chain;
+
+/// How much text [`Query::some`] holds in memory, give or take a row.
+const SOME_BYTES: usize = 4 << 20;
 
 /// A statement, then the values of its `$1`, `$2` and so on.
 macro_rules! sql {
@@ -30,6 +36,16 @@ impl Query {
         Self(sqlx::query(statement))
     }
 
+    /// Inserts all of `rows`, which must not be empty. `into` is a table with its columns in brackets, and `bind` binds
+    /// one row's values.
+    pub fn insert<T>(into: &'static str, rows: &[T], ending: &'static str, bind: impl Fn(Self, &T) -> Self) -> Self {
+        let (width, mut statement) = (into.split(',').count(), format!("INSERT INTO {into} VALUES ($1"));
+        for place in 1..rows.len() * width {
+            let _ = write!(statement, "{}${}", if place % width == 0 { "), (" } else { ", " }, place + 1);
+        }
+        rows.iter().fold(Self::new(AssertSqlSafe(format!("{statement}) {ending}"))), bind)
+    }
+
     pub fn bind(self, value: &impl Param) -> Self {
         Self(self.0.bind(value.to_sql()))
     }
@@ -40,6 +56,22 @@ impl Query {
 
     pub async fn all<T: DeserializeOwned>(self, db: &mut Db) -> Result<Vec<T>> {
         self.rows(db).await?.iter().map(row::read).collect()
+    }
+
+    /// For rows that may be large: the first few MiB of them, and whether it stopped there.
+    pub async fn some<T: DeserializeOwned>(self, db: &mut Db) -> Result<(Vec<T>, bool)> {
+        let (mut rows, mut records, mut bytes) = (self.0.fetch(db), Vec::new(), 0);
+        let fetch = async {
+            while bytes < SOME_BYTES
+                && let Some(row) = rows.try_next().await?
+            {
+                bytes += row::text_bytes(&row);
+                records.push(row::read(&row));
+            }
+            Ok(())
+        };
+        patiently(fetch).await?;
+        Ok((records.into_iter().collect::<Result<_>>()?, bytes >= SOME_BYTES))
     }
 
     pub async fn first<T: DeserializeOwned>(self, db: &mut Db) -> Result<Option<T>> {
@@ -117,11 +149,11 @@ macro_rules! params {
 params! {
     i64 => |number| -> i64 { *number }
     bool, u32 => |small| -> i64 { i64::from(*small) }
-    AccountId, ChangeId, CommentId, Revision, TokenId => |id| -> i64 { id.0 }
+    AccountId, CanaryId, ChangeId, CommentId, Revision, TokenId => |id| -> i64 { id.0 }
     // PostgreSQL cannot hold a NUL. Documents and requests lose none, since JSON writes it as an escape.
     str, String, Key, DecisionId, InstanceId => |text| -> String { text.to_string().replace('\0', "\u{fffd}") }
     Timestamp => |time| -> String { format!("{time:.9}") }
-    Chain, Event, ExecutionStatus, Kind, PromptStatus, Status => |variant| -> String {
+    Chain, Event, ExecutionStatus, Kind, Outcome, PromptStatus, Status => |variant| -> String {
         Json(variant).to_sql().replace('"', "")
     }
 }

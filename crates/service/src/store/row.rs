@@ -19,6 +19,10 @@ pub fn read<T: DeserializeOwned>(row: &AnyRow) -> Result<T> {
     record.map_err(|cause| fault(format_args!("a stored {} is unreadable: {cause}", std::any::type_name::<T>())))
 }
 
+pub fn text_bytes(row: &AnyRow) -> usize {
+    (0..row.len()).filter_map(|index| row.try_get_unchecked::<&str, _>(index).ok()).map(str::len).sum()
+}
+
 #[derive(Clone, Copy)]
 pub enum Cell<'a> {
     Null,

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use model::grid::quoting;
-use model::{Clock, CompiledPolicy, Decision, Key, Outcome, Reason, Request, answer, sentence};
+use model::{Clock, CompiledPolicy, Decision, Key, Outcome, Reason, Request, answer};
 use serde::{Deserialize, Serialize};
 
 use super::Batch;
 use crate::Error;
+use crate::log::{DECISION_HEADINGS, decision_cells as cells, inert};
 use crate::sheet::{Line, csv};
 
 const SHOWN_CHANGES: usize = 200;
@@ -70,7 +70,7 @@ impl Run {
         headings.extend(batch.preview.columns.iter().map(|column| inert(&column.heading)));
         headings.extend(batch.preview.columns.is_empty().then(|| "Request".into()));
         for side in ["Draft", "Live"] {
-            headings.extend(["outcome", "policy", "rule", "message", "outputs"].map(|part| format!("{side} {part}")));
+            headings.extend(DECISION_HEADINGS.map(|part| format!("{side} {part}")));
         }
         headings.push("Changed".into());
         let mut csv = csv::MARK.to_vec();
@@ -130,18 +130,4 @@ impl Hits {
             (_, _, None) => &mut self.otherwise,
         }
     }
-}
-
-fn cells(decision: &Decision) -> [String; 5] {
-    let unreadable = Some(format!("Missing or unreadable: {}", decision.fields.join(", ")));
-    let message = unreadable.filter(|_| !decision.fields.is_empty()).or(decision.message.clone());
-    let outputs: Vec<_> = decision.outputs.iter().map(|(name, given)| sentence::output(name, given)).collect();
-    let (policy, rule) = (decision.policy_id.as_ref().map(Key::as_str), decision.rule_id.as_deref());
-    [Some(decision.decision.label()), policy, rule, message.as_deref(), Some(&outputs.join("; "))]
-        .map(|text| inert(text.unwrap_or_default()))
-}
-
-/// `text` as a cell that no spreadsheet runs.
-fn inert(text: &str) -> String {
-    if text.is_empty() || text.parse::<f64>().is_ok_and(f64::is_finite) { text.into() } else { quoting::write(text) }
 }

@@ -1,10 +1,12 @@
 //! The demo's data. All of it goes through the service, with the same checks and reviews as anybody's.
 
+mod traffic;
+
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use model::request::ACTION_NAME;
-use model::{Condition, Document, Machine, Op, Outcome, Policy, Rule};
+use model::{Condition, Document, Field, FieldType, Machine, Op, Outcome, Policy, Rule};
 use serde_json::{Value, json};
 use service::{Caller, Service};
 use uuid::Uuid;
@@ -55,17 +57,18 @@ pub async fn fill(service: &Service) -> Result<String> {
     let catalog = service.save_fields(&cast.author, catalog(&templates), seen).await?;
 
     let agent = service.token_caller(&token).await?;
-    for &policy in policies.iter().filter(|policy| policy.key.as_str() != TO_BUILD) {
+    let live: Vec<_> = policies.iter().copied().filter(|policy| policy.key.as_str() != TO_BUILD).collect();
+    for &policy in &live {
         if policy.key.as_str() == TRANSFERS {
             cast.publish_transfer_limits(policy).await?;
         } else {
             cast.publish(Document::Policy(policy.clone()), "First version").await?;
         }
-        for test in &policy.tests {
-            let mut request = test.input.clone();
-            request.remove(model::NOW);
-            service.decide(&agent, serde_json::to_vec(&request)?, Default::default()).await?;
-        }
+    }
+    traffic::generate(service, &live).await?;
+    service.set_sensitive(&cast.reviewer, traffic::SENSITIVE.into(), true).await?;
+    for test in live.iter().flat_map(|policy| &policy.tests).filter(|test| test.expect == Outcome::PromptUser) {
+        service.decide(&agent, serde_json::to_vec(&test.input)?, Default::default()).await?;
     }
     for machine in templates.iter().filter_map(Document::as_machine) {
         cast.publish(Document::Machine(machine.clone()), "First version").await?;
@@ -102,10 +105,11 @@ async fn start_instances(service: &Service, agent: &Caller, machine: &Machine) -
     Ok(())
 }
 
-/// Every field of the examples, with all their actions.
+/// Every field of the examples, with all their actions, and one that only the generated traffic has.
 fn catalog(templates: &[Document]) -> Vec<CatalogField> {
     let mut catalog: Vec<CatalogField> = Vec::new();
-    for field in templates.iter().flat_map(Document::fields) {
+    let email = Field { label: Some("Email".into()), ..Field::new(traffic::SENSITIVE, FieldType::Text) };
+    for field in templates.iter().flat_map(Document::fields).chain([&email]) {
         match catalog.iter_mut().find(|entry| entry.field.path == field.path) {
             Some(entry) => entry.field.suggestions.extend_from_slice(&field.suggestions),
             None => {

@@ -1,0 +1,97 @@
+//! A whole document as sentences, for reading on paper.
+
+use crate::redline::{Pair, field_settings};
+use crate::{Condition, Document, FieldType, Machine, Policy, Rule, Then, machine, sentence};
+
+/// A longer list is cut short, and says so.
+const LIST_ENTRIES: usize = 500;
+
+type Section = (&'static str, Vec<String>);
+
+impl Document {
+    /// Each heading that has anything under it, with its sentences in order.
+    pub fn in_words(&self) -> Vec<(String, Vec<String>)> {
+        let own = match self {
+            Self::Policy(policy) => policy_sections(policy),
+            Self::Machine(machine) => machine_sections(machine),
+            Self::Catalog(catalog) => {
+                let actions = catalog.actions.iter().map(|it| format!("{}: {} risk", it.id, it.risk_level.name()));
+                let refusals = catalog.compile_draft().0.map(|compiled| rules(&compiled.source));
+                vec![("Actions", actions.collect()), ("Rules", refusals.unwrap_or_default())]
+            }
+        };
+        let fields = self.fields().iter().map(|field| {
+            let settings = field_settings(Pair { before: None, after: Some(field) }).into_iter();
+            let said = settings.filter_map(|(name, value)| Some(format!("{name}: {}", value.after?)));
+            format!("{}. {}", field.path, Vec::from_iter(said).join(". "))
+        });
+        let lists = self.lists().iter().map(|(name, entries)| {
+            let shown = entries.iter().take(LIST_ENTRIES).map(|entry| sentence::value(entry, FieldType::Text));
+            let left = entries.len().checked_sub(LIST_ENTRIES).filter(|&left| left > 0);
+            let more = left.map(|left| format!("and {} more", sentence::count(left)));
+            format!("{name}: {}", Vec::from_iter(shown.chain(more)).join("; "))
+        });
+        let sections = own.into_iter().chain([("Fields", fields.collect()), ("Lists", lists.collect())]);
+        sections.filter(|(_, lines)| !lines.is_empty()).map(|(heading, lines)| (heading.into(), lines)).collect()
+    }
+}
+
+fn policy_sections(policy: &Policy) -> Vec<Section> {
+    let scope = match policy.scope == Condition::ALWAYS {
+        true => "It applies to every request".into(),
+        false => format!("It applies when {}", sentence::condition(&policy.scope, &policy.fields)),
+    };
+    let frame = [
+        policy.description.clone(),
+        Some(scope),
+        Some(format!("Its priority is {}", policy.priority)),
+        policy.valid_from.as_ref().map(|from| format!("It is valid from {from}")),
+        policy.valid_until.as_ref().map(|until| format!("It is valid until {until}")),
+        policy.limits_in_words().map(|limits| format!("It gives {limits}")),
+    ];
+    let otherwise = match &policy.otherwise {
+        Some(then) => sentence::then(then) + &message(then),
+        None => "It leaves the request to the other policies".into(),
+    };
+    let promises =
+        policy.guarantees.iter().map(|it| named(it.name.as_deref(), sentence::guarantee(it, &policy.fields)));
+    let tests = policy.tests.iter().map(|test| {
+        let request = sentence::request(&test.input, &policy.fields);
+        format!("{}: when {request}, the request is {}", test.name, test.expect.participle())
+    });
+    vec![
+        ("Scope", frame.into_iter().flatten().collect()),
+        ("Rules", rules(policy)),
+        ("Otherwise", vec![otherwise]),
+        ("Guarantees", promises.collect()),
+        ("Tests", tests.collect()),
+    ]
+}
+
+fn rules(policy: &Policy) -> Vec<String> {
+    let said = |rule: &Rule| named(rule.title(), sentence::rule(rule, &policy.fields) + &message(&rule.then));
+    policy.rules.iter().map(|rule| said(rule)).collect()
+}
+
+fn machine_sections(machine: &Machine) -> Vec<Section> {
+    use machine::sentence::{guarantee, state, transition};
+    let test = |test: &machine::SavedRun| {
+        let steps = test.steps.iter().map(|step| format!("{} → {}", step.send.event, machine.state_name(&step.expect)));
+        format!("{}: {}", test.name, Vec::from_iter(steps).join(", then "))
+    };
+    vec![
+        ("Start", vec![format!("An instance starts in {}", machine.state_name(&machine.initial))]),
+        ("States", machine.states.iter().map(state).collect()),
+        ("Transitions", machine.transitions.iter().map(|it| transition(it, machine)).collect()),
+        ("Guarantees", machine.guarantees.iter().map(|it| guarantee(it, machine)).collect()),
+        ("Tests", machine.tests.iter().map(test).collect()),
+    ]
+}
+
+fn named(name: Option<&str>, said: String) -> String {
+    name.map(|name| format!("{name}: {said}")).unwrap_or(said)
+}
+
+fn message(then: &Then) -> String {
+    then.message.as_ref().map(|message| format!(", saying “{message}”")).unwrap_or_default()
+}

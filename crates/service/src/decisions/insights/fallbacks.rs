@@ -1,0 +1,112 @@
+//! Requests that no rule was written for.
+
+use model::request::{self, ACTION_NAME};
+use model::{
+    Condition, Edit, Field, FieldType, Key, Lists, Op, Part, Policy, Reason, Request, Rule, Spot, Then, sample,
+    sentence,
+};
+use serde_json::{Value, json};
+use wire::{Filter, Insight, InsightKind, Result};
+
+use super::{ENOUGH, Hit, SAMPLED_INSIGHTS, Survey, ranked, share};
+
+/// Of a policy's decisions.
+const PERCENT: usize = 20;
+
+impl Survey<'_> {
+    pub(super) async fn fallbacks(&self) -> Result<Vec<Insight>> {
+        let total = |key: &str| self.hits.iter().filter(|hit| hit.policy == key).map(|hit| hit.count).sum::<usize>();
+        let mut insights = Vec::new();
+        for hit in self.hits.iter().filter(|hit| hit.count >= ENOUGH) {
+            match (hit.cause.reason, self.policy(&hit.policy)) {
+                _ if insights.len() >= SAMPLED_INSIGHTS => break,
+                (Some(Reason::NoPolicy), _) => insights.extend(self.without_policy(hit).await?),
+                (Some(Reason::NoRuleMatched), Some(policy)) if hit.count * 100 >= total(&hit.policy) * PERCENT => {
+                    insights.push(self.without_rule(hit, policy, total(&hit.policy)).await?);
+                }
+                _ => {}
+            }
+        }
+        Ok(insights)
+    }
+
+    async fn without_rule(&self, hit: &Hit, policy: &Policy, total: usize) -> Result<Insight> {
+        let filter = self.filter(hit);
+        let when = self.in_common(policy, &self.sample(&filter).await?).unwrap_or(Condition::ALWAYS);
+        let rule = match when == Condition::ALWAYS {
+            true => "a last rule".into(),
+            false => format!("a last rule, “{}”,", sentence::condition(&when, &policy.fields)),
+        };
+        Ok(Insight {
+            kind: InsightKind::Fallbacks,
+            title: format!("{} · Otherwise", policy.name()),
+            finding: format!("No rule matched {}.", share(hit.count, total, "request")),
+            proposal: format!("The draft adds {rule} for you to narrow and give an outcome."),
+            filter,
+            key: policy.key.clone(),
+            edit: undecided_rule(when, None),
+        })
+    }
+
+    /// The value that most of `requests` share, or else the range of a number. What the scope reads goes without saying.
+    fn in_common(&self, policy: &Policy, requests: &[Request]) -> Option<Condition> {
+        let is_open = |field: &&Field| !self.mask.hides(&field.path) && policy.scope.paths().all(|it| it != field.path);
+        let fields = || policy.fields.iter().filter(is_open);
+        let values = |field: &Field| -> Vec<Value> {
+            let given = requests.iter().filter_map(|request| request::get(request, &field.path));
+            given.filter(|value| sample::reads(field, value)).cloned().collect()
+        };
+        let named = fields().filter(|field| matches!(field.kind.family(), FieldType::Text | FieldType::Boolean));
+        let favourites = named.filter_map(|field| {
+            let (value, count) = ranked(values(field).iter().map(Value::to_string)).into_iter().next()?;
+            Some((field, value.parse::<Value>().ok()?, count))
+        });
+        let favourite = favourites.filter(|(.., count)| count * 3 >= requests.len()).max_by_key(|(.., count)| *count);
+        let range = || {
+            fields().filter(|field| field.kind.family() == FieldType::Number).find_map(|field| {
+                let mut numbers = values(field);
+                numbers.sort_by(|a, b| a.as_f64().unwrap_or_default().total_cmp(&b.as_f64().unwrap_or_default()));
+                Some(Condition::test(&field.path, Op::Between, json!([numbers.first()?, numbers.last()?])))
+            })
+        };
+        favourite.map(|(field, value, _)| Condition::test(&field.path, Op::Is, value)).or_else(range)
+    }
+
+    /// One for each action that often comes, and that no live policy is about.
+    async fn without_policy(&self, hit: &Hit) -> Result<Vec<Insight>> {
+        let filter = self.filter(hit);
+        let requests = self.sample(&filter).await?;
+        let names = requests.iter().filter_map(|request| request::get(request, ACTION_NAME)?.as_str());
+        let frequent = ranked(names.filter(|_| !self.mask.hides(ACTION_NAME)));
+        let frequent = frequent.into_iter().filter(|&(_, count)| count * hit.count >= ENOUGH * requests.len());
+        let insights = frequent.filter_map(|(name, count)| {
+            let key = Key::from_name(name).filter(|key| self.live.document(key).is_none())?;
+            let action = Field { label: Some("Action".into()), ..Field::new(ACTION_NAME, FieldType::Text) };
+            let scope = Spot { part: Part::Scope, path: Vec::new() };
+            Some(Insight {
+                kind: InsightKind::Fallbacks,
+                title: format!("No policy · {name}"),
+                finding: format!(
+                    "No policy applied to {}, so they were rejected. Of the newest, {} were for this action.",
+                    sentence::counted(hit.count, "request"),
+                    format_args!("{count} in {}", requests.len()),
+                ),
+                proposal: "The draft is a new policy for this action, with no rules yet.".into(),
+                filter: Filter { field: Some(ACTION_NAME.into()), value: Some(name.into()), ..filter.clone() },
+                key,
+                edit: Edit::Many(vec![
+                    Edit::Describe { name: Some(sentence::capitalised(&name.replace('_', " "))), description: None },
+                    Edit::UseFields(vec![action]),
+                    Edit::SetCondition { at: scope, condition: Condition::test(ACTION_NAME, Op::Is, name) },
+                ]),
+            })
+        });
+        Ok(insights.take(SAMPLED_INSIGHTS).collect())
+    }
+}
+
+/// Adds a rule without an outcome, which keeps the draft from review until its author has chosen one.
+pub fn undecided_rule(when: Condition, before: Option<String>) -> Edit {
+    let rules = vec![Rule { when, then: Then::default(), ..Rule::default() }];
+    Edit::InsertRules { rules, before, fields: Vec::new(), lists: Lists::new() }
+}

@@ -1,0 +1,196 @@
+//! Replaying the log through the live set and through a change, in the background.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use analysis::{Sieve, Sifted};
+use jiff::Timestamp;
+use model::{Answer, Document, Key, Outcome, Request, request};
+use serde::Deserialize;
+use tokio::sync::{mpsc, watch};
+use wire::{ApiError, Backtest, ChangeId, DecisionId, Disagreement, Disagreements, Result};
+
+use super::{differing_action, replay};
+use crate::decisions::{DAY, days};
+use crate::live::Live;
+use crate::work::Lane;
+use crate::{Caller, Service, ensure, fault};
+
+const LONGEST_DAYS: u32 = 3660;
+/// The requests that are kept for each row of the diff.
+const SAMPLES: usize = 5;
+const READ_AT_A_TIME: u32 = 2000;
+/// How long a call waits for the end before it tells the progress.
+const LONG_POLL: Duration = Duration::from_millis(400);
+/// A backtest that nobody has asked about for this long is stopped and forgotten.
+const ABANDONED: Duration = Duration::from_secs(15);
+const MOST_AT_ONCE: usize = 16;
+
+/// The change, its counter, the days and the caller's number for the run.
+type Run = (ChangeId, u32, u32, u32);
+type Progress = watch::Receiver<Result<Backtest>>;
+
+/// Those of this node, each with the time at which it was last asked about. The work ends when its receiver is dropped.
+pub struct Backtests {
+    running: Mutex<HashMap<Run, (Progress, Instant)>>,
+    lane: Lane,
+}
+
+impl Default for Backtests {
+    fn default() -> Self {
+        Self { running: Mutex::default(), lane: Lane::sparing_a_core() }
+    }
+}
+
+impl Backtests {
+    pub fn forget_abandoned(&self) {
+        self.running().retain(|_, (_, asked)| asked.elapsed() < ABANDONED);
+    }
+
+    fn running(&self) -> MutexGuard<'_, HashMap<Run, (Progress, Instant)>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn join_or_start(&self, run: Run, start: impl FnOnce() -> Progress) -> Result<Progress> {
+        let mut running = self.running();
+        ensure(running.contains_key(&run) || running.len() < MOST_AT_ONCE, || ApiError::Throttled {
+            seconds: ABANDONED.as_secs(),
+        })?;
+        let (progress, asked) = running.entry(run).or_insert_with(|| (start(), Instant::now()));
+        *asked = Instant::now();
+        Ok(progress.clone())
+    }
+}
+
+/// It is parsed where it is replayed, so that reading and replaying run side by side.
+#[derive(Deserialize)]
+struct Row {
+    id: DecisionId,
+    at: String,
+    request: String,
+    /// Only if the request named an instance.
+    answer: Option<Answer>,
+}
+
+impl Service {
+    pub async fn run_backtest(&self, caller: &Caller, id: ChangeId, days: u32, run: u32) -> Result<Backtest> {
+        let (change, document, mask) = self.on_trial(caller, id).await?;
+        ensure((1..=LONGEST_DAYS).contains(&days), || {
+            ApiError::invalid(format!("A backtest covers from 1 to {LONGEST_DAYS} days."))
+        })?;
+        let run = (id, change.counter, days, run);
+        let mut progress = self.backtests.join_or_start(run, || {
+            let (report, progress) = watch::channel(Ok(Backtest::default()));
+            let service = self.clone();
+            tokio::spawn(async move {
+                if let Err(error) = service.backtest(change.key, document, days, report.clone()).await {
+                    report.send_modify(|report| *report = Err(error));
+                }
+            });
+            progress
+        })?;
+        let is_over = |report: &Result<Backtest>| report.as_ref().map_or(true, |report| report.finished);
+        let _ = tokio::time::timeout(LONG_POLL, async { progress.wait_for(is_over).await.map(drop) }).await;
+        let report = progress.borrow().clone();
+        if is_over(&report) {
+            self.backtests.running().remove(&run);
+        }
+        let mut report = report?;
+        for row in report.rows.iter_mut().chain([&mut report.unlisted]).filter(|_| report.finished) {
+            self.show(row, &mask).await?;
+        }
+        Ok(report)
+    }
+
+    async fn backtest(
+        &self,
+        key: Key,
+        document: Option<Document>,
+        period: u32,
+        report: watch::Sender<Result<Backtest>>,
+    ) -> Result<()> {
+        let (live, until) = (self.live(), Timestamp::now());
+        let from = until - days(period);
+        let total = sql!("SELECT COUNT(*) FROM decisions WHERE at >= $1 AND at < $2", from, until);
+        let total = total.one(&mut *self.store.read().await?).await?;
+        let (sender, mut pages) = mpsc::channel::<Result<Vec<Row>>>(2);
+        let replay_all = move || {
+            let changed = live.next(live.revision, vec![(key, document)])?;
+            let mut replayer = Replayer::new([&live, &changed], until, total);
+            while let Some(rows) = pages.blocking_recv().filter(|_| !report.is_closed()) {
+                rows?.into_iter().try_for_each(|row| replayer.replay(row))?;
+                report.send_modify(|report| *report = Ok(replayer.report.clone()));
+            }
+            report.send_modify(|report| *report = Ok(Backtest { finished: true, ..replayer.report }));
+            Ok(())
+        };
+        let read_all = async move {
+            let mut place = (format!("{until:.9}"), DecisionId(String::new()));
+            loop {
+                let page = self.older_than(&place, from).await;
+                let last = page.iter().flatten().next_back().map(|last| (last.at.clone(), last.id.clone()));
+                match (sender.send(page).await, last) {
+                    (Ok(()), Some(last)) => place = last,
+                    _ => break,
+                }
+            }
+        };
+        tokio::join!(self.backtests.lane.run(replay_all), read_all).0
+    }
+
+    async fn older_than(&self, (at, id): &(String, DecisionId), from: Timestamp) -> Result<Vec<Row>> {
+        let query = sql!(
+            "SELECT id, at, request, CASE WHEN instance IS NOT NULL THEN answer END AS answer FROM decisions
+             WHERE (at, id) < ($1, $2) AND at >= $3 ORDER BY at DESC, id DESC LIMIT $4",
+            at,
+            id,
+            from,
+            READ_AT_A_TIME,
+        );
+        Ok(query.some(&mut *self.store.read().await?).await?.0)
+    }
+}
+
+struct Replayer<'a> {
+    /// The live set, and the same with the change.
+    sets: [&'a Live; 2],
+    sieve: Sieve,
+    until: Timestamp,
+    report: Backtest,
+}
+
+impl<'a> Replayer<'a> {
+    fn new(sets: [&'a Live; 2], until: Timestamp, total: usize) -> Self {
+        let sieve = Sieve::new(sets[0].policies(), sets[1].policies(), until);
+        let rows = vec![Disagreements::default(); sieve.diff.changes.len()];
+        let report =
+            Backtest { total, days: 1.0, fingerprint: sieve.diff.fingerprint.clone(), rows, ..Backtest::default() };
+        Self { sets, sieve, until, report }
+    }
+
+    fn replay(&mut self, Row { id, at, request, answer }: Row) -> Result<()> {
+        let at: Timestamp = at.parse().map_err(fault)?;
+        let request: Request = serde_json::from_str(&request).map_err(fault)?;
+        let answers = self.sets.map(|set| replay(set, &request, at, answer.as_ref()));
+        let report = &mut self.report;
+        report.replayed += 1;
+        report.days = report.days.max(self.until.duration_since(at).as_secs_f64() / DAY.as_secs_f64());
+        for (prompts, answer) in report.prompts.iter_mut().zip(&answers) {
+            *prompts += usize::from(answer.decision.decision == Outcome::PromptUser);
+        }
+        let Some((action, decisions)) = differing_action(answers.each_ref(), |both| self.sieve.differ(both)) else {
+            return Ok(());
+        };
+        let row = match self.sieve.sift(&request::singles(&request)[action], at, decisions) {
+            Sifted::Row(row) => &mut report.rows[row],
+            Sifted::Unchanged | Sifted::Unlisted => &mut report.unlisted,
+        };
+        row.count += 1;
+        if row.samples.len() < SAMPLES {
+            let [live, changed] = decisions.map(Clone::clone);
+            row.samples.push(Disagreement { id, at, action, live, changed, request: None });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! What the decision log tells: searches, counts, explanations and insights.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use model::{Condition, Decision, Edit, Field, Key, Outcome, Reason, Rule, Then, Truth};
+use serde::{Deserialize, Serialize};
+
+use crate::{CanaryId, DecisionId, LoggedDecision};
+
+/// Stands in place of each value of a sensitive field.
+pub const MASKED: &str = "••••••";
+/// How far back hit counts and insights look.
+pub const COUNTED_DAYS: u32 = 30;
+
+/// Everything that is given must hold. Of a plan or of candidates, one action is enough for `policy`, `rule` and
+/// `reason`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Filter {
+    pub from: Option<Timestamp>,
+    /// It is itself left out.
+    pub until: Option<Timestamp>,
+    pub outcome: Option<Outcome>,
+    pub policy: Option<Key>,
+    pub rule: Option<String>,
+    pub reason: Option<Reason>,
+    pub canary: Option<CanaryId>,
+    /// The path at which to look for `value`.
+    pub field: Option<String>,
+    /// With `field`, its whole value or one of its items. Without, a part of any value, or a decision's id.
+    pub value: Option<String>,
+}
+
+/// A place in the log. A search goes on with what is older.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub at: Timestamp,
+    pub id: DecisionId,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Found {
+    pub logged: LoggedDecision,
+    /// The names of the policy and the rule, as far as those are still live.
+    pub decided_by: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HourCount {
+    pub hour: Timestamp,
+    pub outcome: Outcome,
+    pub count: usize,
+}
+
+/// How many actions each part of a policy has decided lately.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hits {
+    /// By id, where the rule was true.
+    pub rules: BTreeMap<String, usize>,
+    pub otherwise: usize,
+    /// With those that it could not read.
+    pub total: usize,
+}
+
+/// Why one action was decided as it was, by the documents that were live then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// `None` if no policy decided.
+    pub winner: Option<Ruling>,
+    /// The other policies that did not abstain, the strongest first.
+    pub losers: Vec<Loser>,
+    pub abstained: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub key: Key,
+    pub name: String,
+    pub priority: u8,
+    /// `None` for a canary, which has no number yet.
+    pub version: Option<u32>,
+    pub fields: Vec<Field>,
+    pub scope: Condition,
+    pub scope_marks: Marks,
+    /// The last few rules that were asked. Those before them were false.
+    pub rules: Vec<AskedRule>,
+    /// The rules after those.
+    pub not_reached: usize,
+    /// If it came to that.
+    pub otherwise: Option<Then>,
+}
+
+/// What each test of a condition gave, in order. `None` where that would tell of a masked value.
+pub type Marks = Vec<Option<Truth>>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AskedRule {
+    pub number: usize,
+    pub rule: Rule,
+    pub marks: Marks,
+    pub truth: Truth,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loser {
+    pub decided_by: String,
+    pub priority: u8,
+    pub decision: Decision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InsightKind {
+    Prompts,
+    Unreadable,
+    Fallbacks,
+    IdleRule,
+}
+
+/// Something that counting the log shows, and a draft that would take it up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Insight {
+    pub kind: InsightKind,
+    pub title: String,
+    /// The counts, in a sentence.
+    pub finding: String,
+    /// What the draft does, in a sentence.
+    pub proposal: String,
+    /// Finds the decisions that it is about.
+    pub filter: Filter,
+    /// For [`DraftSource::Edited`](crate::DraftSource::Edited).
+    pub key: Key,
+    pub edit: Edit,
+}

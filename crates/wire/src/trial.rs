@@ -1,0 +1,87 @@
+//! A change, tried on real traffic before it is live.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use model::{Decision, Key, Outcome, Request};
+use serde::{Deserialize, Serialize};
+
+use crate::{CanaryId, ChangeId, DecisionId};
+
+/// A logged request that the live set and a change decide differently.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Disagreement {
+    pub id: DecisionId,
+    pub at: Timestamp,
+    /// Its place among candidates or steps.
+    pub action: usize,
+    pub live: Decision,
+    pub changed: Decision,
+    /// That action alone. It is read from the log for each viewer. `None` once the log no longer has it.
+    pub request: Option<Request>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Disagreements {
+    pub count: usize,
+    /// The newest few, newest first.
+    pub samples: Vec<Disagreement>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Backtest {
+    pub finished: bool,
+    pub replayed: usize,
+    pub total: usize,
+    /// From the oldest request to the start of the backtest, and at least 1.
+    pub days: f64,
+    /// How many ask a person with the live set, and with the change.
+    pub prompts: [usize; 2],
+    /// Of the diff that `rows` belong to.
+    pub fingerprint: String,
+    /// One for each row of the diff. A request that several rows describe counts in the first.
+    pub rows: Vec<Disagreements>,
+    /// Those that no row describes, which only an incomplete diff leaves.
+    pub unlisted: Disagreements,
+}
+
+impl Backtest {
+    pub fn changed(&self) -> usize {
+        self.rows.iter().chain([&self.unlisted]).map(|row| row.count).sum()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shadow {
+    /// When the change was last sent for review.
+    pub since: Timestamp,
+    pub evaluated: usize,
+    pub disagreements: Disagreements,
+}
+
+/// An approved change that decides a share of the requests.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Canary {
+    pub id: CanaryId,
+    pub change: ChangeId,
+    pub key: Key,
+    pub percent: u32,
+    /// The path of the value by which a request always goes to the same set.
+    pub field: String,
+    pub started_by: String,
+    pub started_at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CanaryReport {
+    pub canary: Canary,
+    /// What its set has answered so far.
+    pub outcomes: BTreeMap<Outcome, usize>,
+}
+
+/// Names the canary whose set made a decision.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedCanary {
+    pub id: CanaryId,
+    pub change: ChangeId,
+}

@@ -1,0 +1,79 @@
+import { expect, expectAccessible, test } from "../support";
+import { amount } from "../support/canvas";
+
+/** It approves payments up to `most`, asks about those up to `asked`, and rejects the rest. */
+const payments = (most: number, asked: number) => ({
+  key: "pay",
+  name: "Payments",
+  fields: [
+    { path: "action.name", label: "Action", type: "text" },
+    { path: "action.params.amount", label: "Amount", type: "number" },
+    { path: "payer", label: "Payer", type: "text" },
+  ],
+  scope: { field: "action.name", op: "is", value: "pay" },
+  rules: [
+    { id: "small", when: amount("at_most", most), then: { outcome: "APPROVE" } },
+    { id: "large", when: amount("at_most", asked), then: { outcome: "PROMPT_USER" } },
+  ],
+});
+const paying = (sum: number, payer = "a") => ({ action: { name: "pay", params: { amount: sum } }, payer });
+
+test("a backtest and a shadow count the traffic that was sent", async ({ page, api, signIn }) => {
+  await api.publish(payments(100, 400), "First");
+  const sums = Array.from({ length: 60 }, (_, at) => (at * 37) % 500);
+  await Promise.all(sums.map((sum) => api.decide(paying(sum))));
+  const between = (low: number, high: number) => sums.filter((sum) => sum > low && sum <= high).length;
+  const [approved, rejected] = [between(100, 250), between(300, 400)];
+
+  await signIn("reviewer", `/reviews/${await api.propose(payments(250, 300), "Ask less")}`);
+  const backtest = page.getByRole("group", { name: "Backtest" });
+  await backtest.getByLabel("Backtest over").selectOption("Last 24 hours");
+  await expect(backtest).toContainText(new RegExp(`^${approved + rejected} of \\d+ logged requests would be`));
+  await expect(backtest).toContainText(`${approved + rejected} fewer prompts a day`);
+  const rows = page.locator(".impact article");
+  await expect(rows).toHaveText([
+    new RegExp(`more than 100 and at most 250.*\\D${approved} logged requests`),
+    new RegExp(`more than 300 and at most 400.*\\D${rejected} logged requests`),
+  ]);
+  await rows.first().getByText(`${approved} logged requests`).click();
+  const samples = await rows.first().locator(".sample").allInnerTexts();
+  expect(samples).toHaveLength(5);
+  for (const sample of samples) {
+    expect(sums.filter((sum) => sum > 100 && sum <= 250)).toContain(Number(/Amount is (\d+)/.exec(sample)?.[1]));
+  }
+
+  const shadow = page.getByRole("region", { name: "Shadow" });
+  await expect(shadow).toContainText("No request has arrived");
+  expect([await api.decide(paying(222)), await api.decide(paying(1))]).toEqual(["PROMPT_USER", "APPROVE"]);
+  await expect(shadow).toContainText(/disagrees on 1 of 2 requests.*Amount is 222.*Ask a person.*Approve/);
+  await expectAccessible(page);
+});
+
+test("a canary takes a share, is named by its decisions, and is promoted", async ({ page, api, signIn }) => {
+  await api.publish(payments(100, 400), "First");
+  const id = await api.propose(payments(250, 400), "Approve more");
+  await api.approve(id);
+  await signIn("admin", `/reviews/${id}`);
+  await page.getByRole("button", { name: "Start a canary" }).click();
+  await page.getByLabel("Share of requests").fill("50");
+  await page.getByRole("button", { name: "Start", exact: true }).click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Choose the field");
+  await page.getByLabel("Split by").selectOption("Payer (payer)");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Start", exact: true }).click();
+  const canary = page.getByRole("region", { name: "Canary" });
+  await expect(canary).toContainText("It decides 50% of requests, by Payer");
+
+  const ask = () => Promise.all(Array.from({ length: 40 }, (_, payer) => api.decide(paying(200, `p-${payer}`))));
+  const approved = (await ask()).filter((outcome) => outcome === "APPROVE").length;
+  await page.reload();
+  await expectAccessible(page);
+  await canary.getByRole("link", { name: `See its ${approved} decisions` }).click();
+  await expect(page.locator(".decisions tbody tr").filter({ hasText: /Approve.*Canary/ })).toHaveCount(approved);
+  await page.getByRole("link", { name: "pay", exact: true }).first().click();
+  await page.getByRole("link", { name: `Canary: change ${id}` }).click();
+
+  await canary.getByRole("button", { name: "Promote" }).click();
+  await expect(page.getByText("It was published as v2.")).toBeVisible();
+  expect(new Set(await ask())).toEqual(new Set(["APPROVE"]));
+});

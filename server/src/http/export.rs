@@ -1,0 +1,75 @@
+//! The decision log as a file. It is streamed, so its size costs no memory.
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use futures::{StreamExt as _, TryStreamExt as _, stream};
+use model::Field;
+use service::{Caller, Service};
+use wire::{ApiError, Filter, LoggedDecision, Page};
+
+use super::problem::Result;
+use super::rest::Who;
+
+type Filtered = std::result::Result<Query<Filter>, QueryRejection>;
+
+pub fn routes() -> Router<Service> {
+    Router::new().route("/api/v1/decisions.csv", get(spreadsheet)).route("/api/v1/decisions.jsonl", get(lines))
+}
+
+async fn spreadsheet(State(service): State<Service>, caller: Who, filter: Filtered) -> Result<Response> {
+    let fields: Vec<Field> = service.list_fields(&caller).await?.into_iter().map(|entry| entry.field).collect();
+    let leading = ["Time (UTC)", "Decision id", "Asked by", "Revision", "Canary change"];
+    let headings = tables::log::headings(&leading, &fields).map_err(|_| ApiError::Unavailable)?;
+    let write = move |page: &[LoggedDecision]| {
+        let rows =
+            page.iter().map(|LoggedDecision { answer, decision_id, revision, now, agent, request, canary, .. }| {
+                let canary = canary.map(|canary| canary.change.to_string()).unwrap_or_default();
+                let time = now.strftime("%Y-%m-%d %H:%M:%S").to_string();
+                (
+                    vec![time, decision_id.to_string(), agent.clone(), revision.to_string(), canary],
+                    &answer.decision,
+                    request,
+                )
+            });
+        Ok(tables::log::rows(rows, &fields)?)
+    };
+    file(service, caller.0, filter, ("text/csv; charset=utf-8", "csv"), headings, write).await
+}
+
+async fn lines(State(service): State<Service>, caller: Who, filter: Filtered) -> Result<Response> {
+    let write = |page: &[LoggedDecision]| {
+        let lines = page.iter().map(|logged| Ok(serde_json::to_string(logged)? + "\n"));
+        Ok(lines.collect::<anyhow::Result<String>>()?.into_bytes())
+    };
+    file(service, caller.0, filter, ("application/jsonl", "jsonl"), Vec::new(), write).await
+}
+
+/// A failure after the first page breaks the connection off, so that a part is not taken for the whole.
+async fn file(
+    service: Service,
+    caller: Caller,
+    filter: Filtered,
+    (media_type, extension): (&'static str, &str),
+    start: Vec<u8>,
+    write: impl Fn(&[LoggedDecision]) -> anyhow::Result<Vec<u8>> + Send + 'static,
+) -> Result<Response> {
+    let Query(filter) = filter.map_err(ApiError::malformed)?;
+    let Page { items, next } = service.export_decisions(&caller, &filter, None).await?;
+    let older = stream::try_unfold(next, move |before| {
+        let (service, caller, filter) = (service.clone(), caller.clone(), filter.clone());
+        async move {
+            let Some(before) = before else { return anyhow::Ok(None) };
+            let Page { items, next } = service.export_decisions(&caller, &filter, Some(before)).await?;
+            Ok(Some((items, next)))
+        }
+    });
+    let pages = stream::iter([Ok(items)]).chain(older).and_then(move |page| std::future::ready(write(&page)));
+    let name = format!("attachment; filename=\"decisions.{extension}\"");
+    let body = Body::from_stream(stream::iter([Ok(start)]).chain(pages));
+    Ok(([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &name)], body).into_response())
+}
