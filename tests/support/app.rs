@@ -5,19 +5,12 @@ use std::process::Output;
 use api::*;
 use model::{Document, Outcome};
 use serde_json::json;
-use sqlx::{AnyConnection, Connection as _};
-use tempfile::TempDir;
+use sqlx::AnyConnection;
 use wire::{AccountId, Attempt, ChangeId, Decided, DraftSource, Result, Review, Role, Saved, Status, VersionInfo};
 
-use super::{Client, Server, postgres, run};
+use super::{Client, Database, Server, Store, run};
 
 pub const PASSWORD: &str = "a long pass phrase";
-
-#[derive(Clone, Copy)]
-pub enum Database {
-    Sqlite,
-    Postgres,
-}
 
 /// Each client has the token of the account that is named like its field.
 pub struct TestApp {
@@ -30,20 +23,16 @@ pub struct TestApp {
     pub all: Client,
     pub setup_token: String,
     pub server: Server,
-    /// The option that names the store, and its value.
-    store: [String; 2],
-    _folder: TempDir,
+    pub store: Store,
 }
 
 impl TestApp {
     pub async fn start(database: Database) -> Self {
-        sqlx::any::install_default_drivers();
-        let folder = tempfile::tempdir().unwrap();
-        let store = match database {
-            Database::Sqlite => ["--data".into(), folder.path().display().to_string()],
-            Database::Postgres => ["--database-url".into(), postgres::database().await],
-        };
-        let mut server = Server::start(&["serve", &store[0], &store[1]]);
+        Self::start_on(Store::new(database).await).await
+    }
+
+    pub async fn start_on(store: Store) -> Self {
+        let mut server = store.serve(&[]);
         let setup_token = server.printed_after("/setup?token=");
         let first = Client::browser(&server.url);
         let session = first.ok(SetUp { token: setup_token.clone(), name: "admin".into(), password: PASSWORD.into() });
@@ -65,13 +54,12 @@ impl TestApp {
             setup_token,
             server,
             store,
-            _folder: folder,
         }
     }
 
     /// Another server on the same store.
     pub fn another_server(&self) -> Server {
-        Server::start(&["serve", &self.store[0], &self.store[1]])
+        self.store.serve(&[])
     }
 
     pub fn kill_and_restart(&mut self) {
@@ -80,7 +68,12 @@ impl TestApp {
     }
 
     pub fn restart(&mut self) {
-        self.server = self.another_server();
+        self.switch_to(self.another_server());
+    }
+
+    /// The server so far is killed.
+    pub fn switch_to(&mut self, server: Server) {
+        self.server = server;
         let Self { author, reviewer, admin, operator, agent, all, .. } = self;
         for client in [author, reviewer, admin, operator, agent, all] {
             client.url.clone_from(&self.server.url);
@@ -89,14 +82,19 @@ impl TestApp {
 
     /// Runs a command on the server's store.
     pub fn run(&self, arguments: &[&str], input: &str) -> Output {
-        run(&[arguments, &[&self.store[0], &self.store[1]]].concat(), input)
+        run(&[arguments, &[self.store.option, &self.store.place]].concat(), input)
     }
 
     /// Goes behind the server's back.
     pub async fn connect(&self) -> AnyConnection {
-        let [option, value] = &self.store;
-        let url = if option == "--data" { format!("sqlite://{value}/policy-canvas.db") } else { value.clone() };
-        AnyConnection::connect(&url).await.unwrap()
+        self.store.connect().await
+    }
+
+    /// The value of a series, named as Prometheus writes it.
+    pub async fn metric(&self, series: &str) -> f64 {
+        let text = self.admin.get("/metrics").await.text();
+        let value = text.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok());
+        value.unwrap_or_else(|| panic!("no {series} in {text}"))
     }
 
     pub fn browser(&self) -> Client {

@@ -39,6 +39,11 @@ impl Client {
         Self { token: Some(token.into()), origin: None, ..Self::browser(url) }
     }
 
+    /// The same program, calling another server.
+    pub fn at(&self, url: &str) -> Self {
+        Self::program(url, self.token.as_ref().unwrap())
+    }
+
     /// Another browser, with a copy of the cookie as it is now.
     pub fn with_copied_cookie(&self) -> Self {
         Self { cookie: Arc::new(Mutex::new(self.cookie.lock().unwrap().clone())), ..self.clone() }

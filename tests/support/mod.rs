@@ -4,14 +4,21 @@ mod app;
 mod client;
 mod postgres;
 mod process;
+mod relay;
+mod store;
+mod traffic;
 
 use model::Document;
 use serde_json::{Value, json};
 use testing::{rule, test};
 
-pub use app::{Database, PASSWORD, TestApp};
+pub use app::{PASSWORD, TestApp};
 pub use client::{Client, Reply};
-pub use process::{Server, run};
+pub use postgres::Cluster;
+pub use process::{Server, printed, run};
+pub use relay::{Cut, Relay};
+pub use store::{Database, Store};
+pub use traffic::Traffic;
 
 /// Runs each `async fn(TestApp)` once on SQLite and once on PostgreSQL. One that is not listed is dead code.
 macro_rules! on_both_databases {

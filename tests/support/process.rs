@@ -3,9 +3,10 @@
 use std::io::{BufRead as _, BufReader, Lines, Write as _};
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
 
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-fn command(arguments: &[&str]) -> Command {
+pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_policy-canvas"));
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("POLICY_CANVAS_")) {
         command.env_remove(name);
@@ -22,6 +23,14 @@ pub fn run(arguments: &[&str], input: &str) -> Output {
     child.wait_with_output().unwrap()
 }
 
+/// What a command printed, on both streams. It must have ended with this code.
+#[track_caller]
+pub fn printed(output: Output, code: i32) -> String {
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{text}");
+    text
+}
+
 /// `serve` or `demo` on a free port. Dropping it is `kill -9`.
 pub struct Server {
     pub url: String,
@@ -33,13 +42,25 @@ pub struct Server {
 
 impl Server {
     pub fn start(arguments: &[&str]) -> Self {
+        Self::spawn(&mut command(arguments))
+    }
+
+    pub fn spawn(command: &mut Command) -> Self {
         let temporary = tempfile::tempdir().unwrap();
-        let mut child =
-            command(arguments).args(["--listen", "127.0.0.1:0"]).env("TMPDIR", temporary.path()).spawn().unwrap();
+        let mut child = command.args(["--listen", "127.0.0.1:0"]).env("TMPDIR", temporary.path()).spawn().unwrap();
         let printed = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut server = Self { url: String::new(), child, printed, _temporary: temporary };
         server.url = server.printed_after("Policy Canvas is at ");
         server
+    }
+
+    /// What it says in place of starting.
+    pub fn refusal(command: &mut Command) -> String {
+        let mut child = command.args(["--listen", "127.0.0.1:0"]).stderr(Stdio::piped()).spawn().unwrap();
+        if BufReader::new(child.stdout.take().unwrap()).lines().next().is_some() {
+            child.kill().unwrap();
+        }
+        printed(child.wait_with_output().unwrap(), 2)
     }
 
     /// The rest of the next line that has these words.
@@ -53,9 +74,18 @@ impl Server {
         self.child.wait().unwrap();
     }
 
-    /// Asks it to stop, as a service manager does. Answers whether it ended well.
+    pub fn id(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    /// As a service manager does.
+    pub fn ask_to_stop(&self) {
+        kill_process(self.id(), Signal::TERM).unwrap();
+    }
+
+    /// Answers whether it ended well.
     pub fn terminate(&mut self) -> bool {
-        Command::new("sh").args(["-c", r#"kill "$0""#, &self.child.id().to_string()]).status().unwrap();
+        self.ask_to_stop();
         self.child.wait().unwrap().success()
     }
 }

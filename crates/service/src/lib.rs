@@ -36,7 +36,7 @@ use wire::{ApiError, Result};
 pub use access::{Caller, Sessions};
 pub use es256::KeyPair;
 pub use seals::{Checkpoint, Custody, KeyError, Verdict};
-pub use store::{Location, OpenError, Store};
+pub use store::{BackupError, KeyPlace, Location, OpenError, Store, backup, restore};
 pub use work::STACK_BYTES;
 
 #[derive(Clone)]

@@ -5,9 +5,6 @@ use std::io::{self, IsTerminal as _};
 use tracing::Level;
 use tracing_subscriber::EnvFilter;
 
-/// The session library warns of every expired cookie.
-const LIBRARIES: &str = "warn,tower_sessions=error";
-
 #[derive(clap::Args)]
 #[group(id = "logs")]
 pub struct Args {
@@ -31,7 +28,9 @@ impl Args {
 
     /// The first call counts.
     pub fn start(&self) {
-        let ours = || format!("{LIBRARIES},policy_canvas={0},canvas_service={0}", self.log_level).into();
+        let (level, libraries) = (self.log_level, self.log_level.min(Level::WARN));
+        // The session library warns of every expired cookie.
+        let ours = || format!("{libraries},tower_sessions=error,policy_canvas={level},canvas_service={level}").into();
         let log = tracing_subscriber::fmt()
             .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| ours()))
             .with_writer(io::stderr)

@@ -4,6 +4,7 @@
 //! `main`, which exits with 2.
 
 mod accounts;
+mod backups;
 mod bundle;
 mod check;
 mod demo;
@@ -40,6 +41,10 @@ pub enum Command {
     /// Manage API tokens
     #[command(subcommand)]
     Token(accounts::Token),
+    /// Copy a SQLite store to one file, also while a server runs
+    Backup(backups::Backup),
+    /// Make a new store of a backup, on SQLite or PostgreSQL
+    Restore(backups::Restore),
     /// Check the seals of the version history and the audit trail
     Verify(seals::Verify),
     /// Seal the history as it stands: with another key, or after accepting what verify found
@@ -72,6 +77,8 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::User(command) => accounts::user(command),
             Self::Token(command) => accounts::token(command),
+            Self::Backup(args) => backups::backup(args),
+            Self::Restore(args) => backups::restore(args),
             Self::Verify(args) => seals::verify(args),
             Self::Seal(args) => seals::seal(args),
             Self::Key(command) => seals::key(command),

@@ -39,10 +39,8 @@ pub enum Key {
 pub fn verify(Verify { since, store }: Verify) -> Result<ExitCode> {
     let (location, custody) = store.resolve()?;
     store::with(Store::inspect(&location), async |store| {
-        let verdict =
-            if store.has_seals().await? { custody.verify(store, since).await } else { Err(KeyError::Unsealed) };
         let mut out = io::stdout();
-        let Verdict { findings, checkpoint, key_is_in_store } = match verdict {
+        let Verdict { findings, checkpoint, key_is_in_store } = match custody.verify(store, since).await {
             Err(finding @ (KeyError::Unsealed | KeyError::Foreign)) => {
                 writeln!(out, "Not verified: {finding}.")?;
                 return Ok(ExitCode::FAILURE);

@@ -77,14 +77,20 @@ pub fn with(
     open: impl Future<Output = Result<Store, OpenError>>,
     command: impl AsyncFnOnce(&Store) -> Result<ExitCode>,
 ) -> Result<ExitCode> {
-    logs::Args::QUIET.start();
-    let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(STACK_BYTES).enable_all().build()?;
-    let result = runtime.block_on(async {
-        system::survive_file_size_limit()?;
+    block_on(async {
         let store = open.await?;
         let result = command(&store).await;
         store.close().await;
         result
+    })
+}
+
+pub fn block_on(command: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
+    logs::Args::QUIET.start();
+    let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(STACK_BYTES).enable_all().build()?;
+    let result = runtime.block_on(async {
+        system::survive_file_size_limit()?;
+        command.await
     });
     // An analysis whose caller has gone is not worth waiting for.
     runtime.shutdown_background();

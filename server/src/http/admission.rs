@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use axum::extract::{MatchedPath, Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse as _, Response};
-use prometheus::{Histogram, HistogramVec, IntCounterVec, exponential_buckets, histogram_opts};
+use prometheus::{
+    Histogram, HistogramVec, IntCounterVec, IntGauge, IntGaugeVec, exponential_buckets, histogram_opts, opts,
+};
 use service::metrics::{counters, registered, shed};
 
 use super::connections::Surplus;
@@ -44,6 +46,7 @@ struct Room {
     bytes: Stock,
     patience: Duration,
     seconds: Histogram,
+    in_progress: IntGauge,
 }
 
 impl Rooms {
@@ -52,11 +55,13 @@ impl Rooms {
             let help = "From the head of a request to the head of its response";
             HistogramVec::new(histogram_opts!("policy_canvas_request_duration_seconds", help, buckets), &["kind"])
         }));
+        let in_progress = opts!("policy_canvas_requests_in_progress", "Requests that are being served");
+        let in_progress = registered(IntGaugeVec::new(in_progress, &["kind"]));
         // One eighth of the connections is left over, for the health checks and for those between two requests.
         let room = |name, eighths, mebibytes| {
             let (requests, bytes) = (Stock::new(limits.connections * eighths / 8), Stock::new(mebibytes * MIB));
-            let seconds = seconds.with_label_values(&[name]);
-            Arc::new(Room { name, requests, bytes, patience: limits.patience, seconds })
+            let (seconds, in_progress) = (seconds.with_label_values(&[name]), in_progress.with_label_values(&[name]));
+            Arc::new(Room { name, requests, bytes, patience: limits.patience, seconds, in_progress })
         };
         Arc::new(Self {
             decisions: room("decision", 2, 32),
@@ -112,8 +117,11 @@ pub struct Place {
 
 impl Place {
     fn take(room: &Arc<Room>) -> wire::Result<Arc<Self>> {
-        let place = || Arc::new(Self { room: room.clone(), bytes: AtomicUsize::new(0) });
-        room.requests.take(1).then(place).ok_or_else(|| shed("requests"))
+        if !room.requests.take(1) {
+            return Err(shed("requests"));
+        }
+        room.in_progress.inc();
+        Ok(Arc::new(Self { room: room.clone(), bytes: AtomicUsize::new(0) }))
     }
 
     /// Bytes count as they arrive, so announcing a large body holds no room.
@@ -134,6 +142,7 @@ impl Drop for Place {
     fn drop(&mut self) {
         self.room.requests.give(1);
         self.room.bytes.give(*self.bytes.get_mut());
+        self.room.in_progress.dec();
     }
 }
 

@@ -51,6 +51,7 @@ pub struct Surplus;
 /// Serves until `stop` comes, and then until the requests in progress are answered.
 pub async fn serve(mut listener: TcpListener, app: Router, limits: Limits, stop: impl Future<Output = ()>) {
     let (mut all, mut stop, mut rounds) = (All::default(), pin!(stop), interval(ROUND));
+    LazyLock::force(&CLOSED);
     rounds.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         tokio::select! {

@@ -4,7 +4,7 @@
 //! history without seals is therefore sealed unasked only by a key that is made at that moment.
 
 use std::fs;
-use std::io::{self, Write as _};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -69,8 +69,8 @@ impl KeyPair {
 
     /// To a new file, which its owner alone can read.
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::create_whole(path, |file| file.write_all(self.private_pem().as_bytes()))
-            .map_err(|cause| KeyError::File(path.into(), cause))
+        let file = files::beside(path).and_then(|file| fs::write(&file, self.private_pem()).map(|()| file));
+        file.and_then(|file| files::put(file, path)).map_err(|cause| KeyError::File(path.into(), cause))
     }
 }
 
@@ -119,7 +119,7 @@ impl Custody {
     }
 
     /// The key of a store that is sealed, and whether the store itself holds it.
-    pub(super) async fn existing(self, db: &mut Db) -> Result<(KeyPair, bool)> {
+    pub(crate) async fn existing(self, db: &mut Db) -> Result<(KeyPair, bool)> {
         let Installation { public_key, private_key } = installation(db).await?.ok_or(KeyError::Unsealed)?;
         let key = self.find(private_key.as_deref())?.ok_or(KeyError::Missing)?;
         if key.public_pem() == public_key { Ok((key, private_key.is_some())) } else { Err(KeyError::Foreign) }
@@ -162,9 +162,13 @@ impl Custody {
 }
 
 async fn installation(db: &mut Db) -> Result<Option<Installation>> {
+    // A store that is only inspected may be from before there was such a table.
+    if !sql!("SELECT version FROM _sqlx_migrations WHERE description = 'seals'").exists(db).await? {
+        return Ok(None);
+    }
     Ok(sql!("SELECT * FROM installation").first(db).await?)
 }
 
-async fn has_history(db: &mut Db) -> Result<bool> {
+pub async fn has_history(db: &mut Db) -> Result<bool> {
     Ok(sql!("SELECT EXISTS (SELECT 1 FROM audit) OR EXISTS (SELECT 1 FROM versions)").one(db).await?)
 }

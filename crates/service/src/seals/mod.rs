@@ -17,6 +17,7 @@ use crate::access::hash;
 use crate::es256::KeyPair;
 use crate::store::{Db, Query, row};
 use crate::{ensure, fault};
+pub(crate) use custody::has_history;
 pub use custody::{Custody, KeyError};
 pub(crate) use served::Followed;
 pub use verify::{Checkpoint, Verdict};

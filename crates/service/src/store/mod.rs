@@ -2,6 +2,8 @@
 
 #[macro_use]
 mod query;
+mod backup;
+mod copy;
 pub(crate) mod files;
 mod pools;
 pub(crate) mod row;
@@ -18,6 +20,7 @@ use sqlx::{Any, AnyConnection, ConnectOptions as _, Connection as _, SqlSafeStr 
 use tokio::time::timeout;
 use wire::{Page, Result};
 
+pub use backup::{BackupError, KeyPlace, backup, restore};
 use pools::Connections;
 pub(crate) use pools::patiently;
 pub(crate) use query::{Json, Param, Query};
@@ -115,12 +118,6 @@ impl Store {
         let migrator = Migrator::with_migrations(migrations.collect());
         migrator.run(&self.0.pools().writers).await.map_err(OpenError::Migrate)?;
         Ok(self)
-    }
-
-    /// Whether it has the tables for them. A store that was only inspected may not.
-    pub async fn has_seals(&self) -> Result<bool> {
-        let applied = sql!("SELECT version FROM _sqlx_migrations WHERE description = 'seals'");
-        applied.exists(&mut *self.read().await?).await
     }
 
     /// Waits for calls in progress. SQLite then folds its write-ahead log into the one file.

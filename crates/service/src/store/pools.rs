@@ -4,8 +4,9 @@
 //! many minutes, and keeps its place in the pool. So one connection asks a small question all the time. If a new
 //! connection gets the answer first, all the old ones are given up.
 
+use std::io;
 use std::sync::{Arc, PoisonError, RwLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyPool, ConnectOptions as _, Connection as _, Executor as _};
@@ -25,7 +26,7 @@ const LONGEST_STATEMENT: Duration = Duration::from_secs(60);
 const LONGEST_PING: Duration = Duration::from_secs(2);
 const WATCH_PAUSE: Duration = Duration::from_millis(200);
 /// How often a new connection is tried while the watcher has no answer.
-const RESCUE_PAUSE: Duration = Duration::from_millis(400);
+const RESCUE_PAUSE: Duration = Duration::from_millis(300);
 const TURNS: &str = "SELECT turns FROM write_lock";
 
 /// A statement is given a bare connection, which does not know its store. A process watches only one.
@@ -36,7 +37,7 @@ pub async fn patiently<T>(call: impl Future<Output = sqlx::Result<T>>) -> Result
     tokio::select! {
         biased;
         answer = call => answer.map_err(fault),
-        () = GIVEN_UP.notified() => Err(fault("the connection to the database has gone silent")),
+        () = GIVEN_UP.notified() => Err(fault("the connection to the database was given up")),
         () = sleep(LONGEST_STATEMENT) => Err(fault("the database takes too long over a statement")),
     }
 }
@@ -58,17 +59,21 @@ pub struct Pools {
 impl Pools {
     fn new(options: &AnyConnectOptions) -> Arc<Self> {
         let (setup, writers) = if is_local(options) { (SQLITE_SETUP, 1) } else { (POSTGRES_SETUP, 4) };
-        let mut pool = AnyPoolOptions::new().acquire_timeout(PATIENCE).test_before_acquire(false);
-        pool = pool.after_connect(move |db, _| Box::pin(async move { db.execute(setup).await.map(drop) }));
+        let plain = AnyPoolOptions::new().test_before_acquire(false);
+        let plain = plain.after_connect(move |db, _| Box::pin(async move { db.execute(setup).await.map(drop) }));
+        let mut usual = plain.clone().acquire_timeout(PATIENCE);
         if !is_local(options) {
-            pool = pool.before_acquire(|db, _| {
-                Box::pin(
-                    async move { timeout(LONGEST_PING, db.ping()).await.map_err(std::io::Error::from)?.map(|()| true) },
-                )
+            usual = usual.before_acquire(|db, _| {
+                Box::pin(async move { timeout(LONGEST_PING, db.ping()).await.map_err(io::Error::from)?.map(|()| true) })
             });
         }
-        let sized = |connections| pool.clone().max_connections(connections).connect_lazy_with(options.clone());
-        Arc::new(Self { readers: sized(8), writers: sized(writers), watcher: sized(1) })
+        let sized = |pool: AnyPoolOptions, size| pool.max_connections(size).connect_lazy_with(options.clone());
+        Arc::new(Self {
+            readers: sized(usual.clone(), 8),
+            writers: sized(usual, writers),
+            // It must not get over a silence by itself, since the others would then be left in theirs.
+            watcher: sized(plain.acquire_timeout(2 * PATIENCE), 1),
+        })
     }
 
     pub async fn close(&self) {
@@ -85,20 +90,23 @@ impl Connections {
         self.pools.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// Ends when a new connection gets an answer, or when none has for a long time.
-    async fn rescue(&self) {
-        let mut attempts = JoinSet::new();
-        let answered = async {
-            while !std::iter::from_fn(|| attempts.try_join_next()).any(|attempt| matches!(attempt, Ok(Ok(_)))) {
-                let options = self.options.clone();
-                attempts.spawn(async move {
-                    sleep(RESCUE_PAUSE / 2).await;
-                    options.connect().await?.execute(TURNS).await
-                });
-                sleep(RESCUE_PAUSE).await;
+    /// Ends with the reason to give up on the connections, of which one is not answering.
+    async fn rescue(&self) -> String {
+        let (mut attempts, began) = (JoinSet::new(), Instant::now());
+        while began.elapsed() < PATIENCE {
+            sleep(RESCUE_PAUSE).await;
+            while let Some(attempt) = attempts.try_join_next() {
+                match attempt {
+                    Ok(Ok(_)) => return "a new connection is answered and the old ones are not".into(),
+                    // A pool would keep its callers waiting for the database to come back.
+                    Ok(Err(sqlx::Error::Io(cause))) => return cause.to_string(),
+                    _ => {}
+                }
             }
-        };
-        let _ = timeout(PATIENCE, answered).await;
+            let options = self.options.clone();
+            attempts.spawn(async move { options.connect().await?.execute(TURNS).await });
+        }
+        "the database does not answer".into()
     }
 }
 
@@ -113,8 +121,8 @@ impl Store {
                 answer = sqlx::query_scalar::<_, i64>(TURNS).fetch_one(&old.watcher) => if let Ok(now) = answer {
                     turns.send_if_modified(|seen| std::mem::replace(seen, now) != now);
                 },
-                () = self.0.rescue(), if !is_local(options) => {
-                    tracing::warn!("the connections to the database have gone silent, and are being replaced");
+                cause = self.0.rescue(), if !is_local(options) => {
+                    tracing::warn!("giving up the connections to the database: {cause}");
                     *pools.write().unwrap_or_else(PoisonError::into_inner) = Pools::new(options);
                     GIVEN_UP.notify_waiters();
                 }

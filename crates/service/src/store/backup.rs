@@ -1,0 +1,141 @@
+//! A SQLite store in one file, and making a store of that again, on SQLite or on PostgreSQL.
+//!
+//! The file is a SQLite database. It keeps the signing key where a store on PostgreSQL would.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use sqlx::{ConnectOptions as _, Connection as _};
+use tempfile::TempPath;
+use wire::ApiError;
+
+use super::{Db, Location, OpenError, Store, copy, files, patiently, sqlite_options};
+use crate::seals::{Custody, KeyError, has_history};
+use crate::{KeyPair, fault};
+
+#[derive(Debug, thiserror::Error)]
+pub enum BackupError {
+    #[error("{} exists already, and nothing is ever overwritten", .0.display())]
+    Exists(PathBuf),
+    #[error("the database has a store in it already, and nothing is ever overwritten")]
+    Occupied,
+    #[error("cannot use {}: {}", .0.display(), .1)]
+    File(PathBuf, io::Error),
+    #[error("{} is not a whole backup of Policy Canvas: {}", .0.display(), .1)]
+    Damaged(PathBuf, String),
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error(transparent)]
+    Key(#[from] KeyError),
+    #[error(transparent)]
+    Store(#[from] ApiError),
+}
+
+type Result<T> = std::result::Result<T, BackupError>;
+
+/// Where the signing key of a backup, or of a restored store, is.
+pub enum KeyPlace {
+    Inside,
+    File(PathBuf),
+    /// It was given to the server from elsewhere, and is meant to be kept apart.
+    Elsewhere,
+    /// The store is from before there were seals.
+    Unneeded,
+}
+
+/// The store as it is at one moment. Servers go on using it meanwhile.
+pub async fn backup(store: &Store, folder: &Path, out: &Path) -> Result<KeyPlace> {
+    ensure_free(out)?;
+    let (mut db, key_file) = (store.read().await?, folder.join(files::KEY));
+    let (key, place) = match Custody::Folder(key_file.clone()).existing(&mut db).await {
+        Ok((key, _)) => (Some(key), KeyPlace::Inside),
+        Err(KeyError::Missing | KeyError::Foreign) => (None, KeyPlace::Elsewhere),
+        // With a key beside it the store did have seals, and a restored copy must not be sealed anew unasked.
+        Err(KeyError::Unsealed) if !key_file.exists() => (None, KeyPlace::Unneeded),
+        Err(error) => return Err(error.into()),
+    };
+    let file = files::beside(out).map_err(at(out))?;
+    let vacuum = sqlx::query("VACUUM INTO $1").bind(file.to_string_lossy().into_owned()).execute(&mut *db).await;
+    vacuum.map_err(io::Error::other).map_err(at(out))?;
+    if let Some(key) = key {
+        let mut copy = connect(&file).await?;
+        sql!("UPDATE installation SET private_key = $1", key.private_pem()).run(&mut copy).await?;
+        patiently(copy.close()).await?;
+    }
+    files::put(file, out).map_err(at(out))?;
+    Ok(place)
+}
+
+/// The key goes to `key_file`, or else to where a new store would have it. A store appears whole, or not at all.
+pub async fn restore(backup: &Path, target: &Location, key_file: Option<PathBuf>) -> Result<KeyPlace> {
+    let (workplace, key_file) = match target {
+        Location::Folder(folder) => {
+            files::make_folder(folder).map_err(at(folder))?;
+            // A write-ahead log that was left behind would be played into the restored database.
+            ["", "-wal"].iter().try_for_each(|end| ensure_free(&folder.join(format!("{}{end}", files::DATABASE))))?;
+            (folder.clone(), key_file.or_else(|| Some(folder.join(files::KEY))))
+        }
+        Location::PostgreSql(_) => (std::env::temp_dir(), key_file),
+    };
+    let stage = tempfile::tempdir_in(&workplace).map_err(at(&workplace))?;
+    let staged = files::database_in(stage.path()).map_err(at(&workplace))?;
+    let (mut from, to) = (fs::File::open(backup).map_err(at(backup))?, fs::File::create(&staged));
+    to.and_then(|mut to| io::copy(&mut from, &mut to)).map_err(at(&workplace))?;
+
+    let mut db = connect(&staged).await?;
+    ensure_whole(&mut db).await.map_err(|cause| BackupError::Damaged(backup.into(), cause))?;
+    let (key, place) = match (Custody::Database.existing(&mut db).await, key_file) {
+        (Ok((key, _)), Some(file)) => {
+            ensure_free(&file)?;
+            sql!("PRAGMA secure_delete = ON").run(&mut db).await?;
+            sql!("UPDATE installation SET private_key = NULL").run(&mut db).await?;
+            (Some((key, file.clone())), KeyPlace::File(file))
+        }
+        (Ok(_), None) => (None, KeyPlace::Inside),
+        (Err(KeyError::Missing), _) => (None, KeyPlace::Elsewhere),
+        (Err(KeyError::Unsealed), _) => (None, KeyPlace::Unneeded),
+        (Err(error), _) => return Err(error.into()),
+    };
+    patiently(db.close()).await?;
+    let save_key = || key.as_ref().map_or(Ok(()), |(key, file): &(KeyPair, _)| key.save(file));
+
+    if let Location::Folder(folder) = target {
+        save_key()?;
+        let staged = TempPath::try_from_path(staged).map_err(at(folder))?;
+        files::put(staged, &folder.join(files::DATABASE)).map_err(at(folder))?;
+    } else {
+        let source = Store::open(&Location::Folder(stage.path().into())).await?;
+        let target = Store::open(target).await?;
+        let mut transaction = target.begin().await?;
+        if has_history(&mut transaction).await? {
+            return Err(BackupError::Occupied);
+        }
+        copy::tables(&mut *source.read().await?, &mut transaction).await?;
+        save_key()?;
+        patiently(transaction.commit()).await?;
+        tokio::join!(source.close(), target.close());
+    }
+    Ok(place)
+}
+
+async fn ensure_whole(db: &mut Db) -> std::result::Result<(), String> {
+    let check = sqlx::query_scalar::<_, String>("SELECT integrity_check FROM pragma_integrity_check, write_lock");
+    match check.fetch_one(db).await {
+        Ok(verdict) if verdict == "ok" => Ok(()),
+        Ok(verdict) => Err(verdict),
+        Err(cause) => Err(cause.to_string()),
+    }
+}
+
+async fn connect(file: &Path) -> Result<Db> {
+    sqlx::any::install_default_drivers();
+    Ok(sqlite_options(file.into()).map_err(at(file))?.connect().await.map_err(fault)?)
+}
+
+fn ensure_free(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_ok() { Err(BackupError::Exists(path.into())) } else { Ok(()) }
+}
+
+fn at(path: &Path) -> impl FnOnce(io::Error) -> BackupError {
+    move |cause| BackupError::File(path.into(), cause)
+}

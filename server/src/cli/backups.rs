@@ -1,0 +1,54 @@
+//! `backup` and `restore`. Together they also move a store from SQLite to PostgreSQL.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use service::{KeyPlace, Location, Store};
+
+use super::store::{self, KEY_IN_STORE, Place};
+
+#[derive(clap::Args)]
+pub struct Backup {
+    /// A file that does not exist yet
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    place: Place,
+}
+
+#[derive(clap::Args)]
+pub struct Restore {
+    /// What `backup` wrote
+    file: PathBuf,
+    /// A new file for the backup's signing key [default: where a new store keeps its key]
+    #[arg(long, value_name = "FILE")]
+    key_out: Option<PathBuf>,
+    #[command(flatten)]
+    place: Place,
+}
+
+pub fn backup(Backup { out, place }: Backup) -> Result<ExitCode> {
+    let location = place.into();
+    let Location::Folder(folder) = &location else { bail!("`backup` is for SQLite; PostgreSQL has pg_dump") };
+    store::with(Store::inspect(&location), async |store| {
+        let key = match service::backup(store, folder, &out).await? {
+            KeyPlace::Elsewhere => " The signing key is not in the data folder, and so not in the backup.",
+            KeyPlace::Inside | KeyPlace::File(_) => " It holds the signing key, so keep it secret.",
+            KeyPlace::Unneeded => "",
+        };
+        store::done(format_args!("Wrote {}.{key}", out.display()))
+    })
+}
+
+pub fn restore(Restore { file, key_out, place }: Restore) -> Result<ExitCode> {
+    store::block_on(async {
+        let key = match service::restore(&file, &place.into(), key_out).await? {
+            KeyPlace::Inside => format!("\nwarning: {KEY_IN_STORE}"),
+            KeyPlace::File(file) => format!(" Its signing key is in {}.", file.display()),
+            KeyPlace::Elsewhere => " The backup has no signing key, so give the server the one that it had.".into(),
+            KeyPlace::Unneeded => " It has no seals yet, and gets them with its first key.".into(),
+        };
+        store::done(format_args!("Restored the store.{key}"))
+    })
+}
