@@ -37,6 +37,7 @@ fn bands(low: u32, high: u32) -> Document {
     let fields = json!([{"path": "amount", "type": "number"}, {"path": "vip", "type": "boolean"}]);
     let mut rules = rules.to_vec();
     rules[1]["when"] = json!({"all": [rules[1]["when"], test("vip", "is", true)]});
+    rules[1]["then"]["outputs"] = json!({"band": "high"});
     limit_with(0, json!({"fields": fields, "rules": rules, "otherwise": {"outcome": "PROMPT_USER"}}))
 }
 

@@ -56,7 +56,22 @@ test("a review", async ({ page, signIn }) => {
   await page.getByRole("link", { name: /80,000/ }).click();
   await expect(page.locator(".impact")).toBeVisible();
   await settled(page);
+  await expect(page.getByText("would be decided differently")).toBeVisible();
   await shoot(page, "review");
+  await page.locator(".real summary").first().click();
+  await shoot(page, "backtest");
+});
+
+test("the log", async ({ page, api, signIn }) => {
+  await signIn("author", "/decisions?policy=support%2Frefunds");
+  await expect(page.locator(".bars")).toBeVisible();
+  await shoot(page, "decisions");
+  const action = { name: "withdraw_funds", params: { amount: 700_000 } };
+  const user = { id: "u-1042", email: "u-1042@example.com", is_vip: true };
+  const { decision_id: id } = await api.asAgent<{ decision_id: string }>("/decide", { action, user });
+  await page.goto(`/decisions/${id}`);
+  await expect(page.locator(".verdict")).toBeVisible();
+  await shoot(page, "decision");
 });
 
 test("a machine", async ({ page, api, signIn }) => {

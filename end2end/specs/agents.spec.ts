@@ -30,7 +30,10 @@ test("one request goes from /decide through the inbox to a redeemed token and it
   await expect(card).toContainText("A support lead must confirm this refund");
   const log = await card.getByRole("link").getAttribute("href");
   await expectAccessible(page);
+  const count = page.getByRole("link", { name: "Inbox" }).locator(".count");
+  const waiting = parseInt(await count.innerText());
   await card.getByRole("button", { name: "Approve" }).click();
+  await expect(count).toHaveText(`${waiting - 1} waiting for you`);
   await expect(card).toContainText("Your answer");
 
   const { decision, execution_token: token } = await heard;

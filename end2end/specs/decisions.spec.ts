@@ -44,7 +44,10 @@ test("a decision is found, explained, exported and tried", async ({ page, api, s
 
   await rows.getByRole("link").click();
   const marks = async (rule: number) => {
-    const found = await page.getByRole("article", { name: `Rule ${rule}` }).getByRole("img").all();
+    const found = await page
+      .getByRole("article", { name: `Rule ${rule}` })
+      .getByRole("img")
+      .all();
     return Promise.all(found.map((mark) => mark.getAttribute("aria-label")));
   };
   await expect(page.locator(".verdict")).toContainText("Rule 3 is true");
@@ -116,8 +119,10 @@ test("the evidence for a version prints whole, and its hash is that of the downl
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Evidence: Transfer limits, version 2");
   await settled(page);
   const evidence = page.locator(".evidence");
-  await expect(evidence).toContainText(/Written by\s*author.*Approved by\s*reviewer.*Published by\s*admin.*replaced on/);
-  await expect(evidence).toContainText("Approve → Reject: Role is employee");
+  await expect(evidence).toContainText(
+    /Written by\s*author.*Approved by\s*reviewer.*Published by\s*admin.*replaced on/,
+  );
+  await expect(evidence).toContainText(/Approve → Reject: .*Role is employee/);
   await expect(evidence).toContainText("Proved: More than 200,000 is never approved");
   await expect(evidence).toContainText("Managers: When Role is manager and Amount is at most 200,000, then Approve");
   const hash = createHash("sha256").update(await downloaded(page, "Download the document"));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use leptos::prelude::*;
 use model::{
-    Clock, Document, Edit, Expr, Field, FieldType, History, Lists, Part, Policy, Readings, Request, Spot, Truth,
-    Vocabulary,
+    Catalog, Clock, Document, Edit, Expr, Field, FieldType, History, Lists, Part, Policy, Readings, Request, Spot,
+    Truth, Vocabulary,
 };
 use serde::Serialize;
 use wire::{CatalogField, ChangeInfo, Comment};
@@ -76,7 +76,12 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn provide(loaded: wire::Draft, document: Document, catalog: Vec<CatalogField>) -> Self {
+    pub fn provide(
+        loaded: wire::Draft,
+        document: Document,
+        catalog: Vec<CatalogField>,
+        actions: Option<Catalog>,
+    ) -> Self {
         let history = RwSignal::new(History::new(Arc::new(document)));
         let present = move |_: Option<&_>| history.read().present().clone();
         let document = Memo::new_with_compare(present, |old, new| old.zip(new).is_none_or(|(a, b)| !Arc::ptr_eq(a, b)));
@@ -88,7 +93,9 @@ impl Draft {
         );
         let trying = RwSignal::new(None::<Request>);
         let readings = Memo::new(move |_| {
-            Some(vocabulary.read().read(trying.read().as_ref()?, Clock::RequestOr(Timestamp::now())))
+            let mut request = trying.get()?;
+            actions.iter().for_each(|actions| actions.set_risk_level(&mut request));
+            Some(vocabulary.read().read(&request, Clock::RequestOr(Timestamp::now())))
         });
         let draft = Self {
             change: RwSignal::new(loaded.change),

@@ -64,7 +64,8 @@ fn editor(mut loaded: wire::Draft, catalog: Vec<CatalogField>, live: SetLive) ->
         let options = NavigateOptions { replace: true, ..NavigateOptions::default() };
         return view! { <Redirect path=links::review(loaded.change.id) options /> }.into_any();
     };
-    let draft = Draft::provide(loaded, document, catalog);
+    let actions = live.documents.iter().find_map(Document::as_catalog).cloned();
+    let draft = Draft::provide(loaded, document, catalog, actions);
     Autosave::provide(draft, session);
     logged::try_from_address(Checks::provide(draft, live));
     Drag::provide();

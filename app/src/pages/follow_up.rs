@@ -57,10 +57,12 @@ fn card(item: PromptItem) -> AnyView {
     let plan = (!asking.is_empty())
         .then(|| format!("A yes is for the whole plan. Rules ask about {}.", sentence::series(&asking, "and")));
     // An answered card keeps its place, so that a second click cannot land on the next request's button.
-    let (task, given, may_answer) = (Task::default(), RwSignal::new(None), use_session().has(Role::Operator));
+    let (task, given, session) = (Task::default(), RwSignal::new(None), use_session());
+    let may_answer = session.has(Role::Operator);
     let give = move |yes: bool| {
         task.run(api::answer_prompt(id.get_value(), yes), move |()| {
             given.set(Some(if yes { Outcome::Approve } else { Outcome::Reject }));
+            session.refresh();
             announce(if yes { "Approved." } else { "Declined." });
         });
     };

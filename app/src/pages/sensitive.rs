@@ -49,7 +49,7 @@ impl Sensitive {
                 class=if is_on { "badge ask" } else { "btn quiet small" }
                 aria-label=format!("{label} is sensitive")
                 aria-pressed=is_on.to_string()
-                title="Logged values of a sensitive field are masked for everyone but reviewers. Only a reviewer can undo this."
+                title="Only reviewers see the logged values of a sensitive field, or take the mark off."
                 on:click=flip
             >
                 {face}

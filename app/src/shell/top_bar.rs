@@ -14,13 +14,14 @@ const SECTIONS: [(&str, &str, &[&str]); 9] = [
     ("Machines", links::MACHINES, &[links::MACHINES, "/draw", "/instances"]),
     ("Reviews", REVIEWS, &[REVIEWS]),
     ("Decisions", "/decisions", &["/decisions", links::INSIGHTS]),
-    ("Inbox", "/inbox", &[]),
+    ("Inbox", INBOX, &[]),
     ("Catalog", links::CATALOG, &[links::CATALOG]),
     ("Advisories", "/advisories", &[]),
     ("Audit", "/audit", &[]),
     ("Admin", ADMIN, &[]),
 ];
 const REVIEWS: &str = "/reviews";
+const INBOX: &str = "/inbox";
 const ADMIN: &str = "/admin";
 
 thread_local! {
@@ -36,8 +37,9 @@ pub fn in_section(section: &'static str) {
 #[component]
 pub fn TopBar() -> impl IntoView {
     let (session, path) = (use_session(), use_location().pathname);
-    let waiting = move || {
-        let count = Some(session.get().waiting).filter(|count| *count > 0)?;
+    let waiting = move |href| {
+        let counts = [(REVIEWS, session.get().waiting), (INBOX, session.get().inbox)];
+        let (_, count) = counts.into_iter().find(|&(section, count)| section == href && count > 0)?;
         Some(view! { <span class="count accent">{count}<span class="unseen">" waiting for you"</span></span> })
     };
     let link = move |(name, href, inside): (&'static str, &'static str, &'static [&'static str])| {
@@ -52,7 +54,7 @@ pub fn TopBar() -> impl IntoView {
                 hidden=move || href == ADMIN && !session.get().has(Role::Admin)
             >
                 {name}
-                {(href == REVIEWS).then_some(waiting)}
+                {move || waiting(href)}
             </a>
         }
     };

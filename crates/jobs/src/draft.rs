@@ -1,5 +1,6 @@
 //! Questions about the draft that is being edited, set among the live documents.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use analysis::{Advisories, Coverage, Report, Suggestion};
@@ -149,8 +150,10 @@ impl Job for Try {
 
     fn run(self, desk: &mut Desk) -> Self::Reply {
         let (policy, clock) = (desk.draft.policy.as_ref()?, Clock::RequestOr(self.now));
-        let overall = model::decide(&desk.draft.published(), &self.request, clock);
-        let suggestions = analysis::nearest(policy, &self.request, clock);
-        Some(Tried { own: policy.decide(&self.request, clock), overall, suggestions })
+        let published = desk.draft.published();
+        let overall = model::decide(&published, &self.request, clock);
+        let request = model::catalog::admit(&published, &self.request).unwrap_or(Cow::Borrowed(&self.request));
+        let suggestions = analysis::nearest(policy, &request, clock);
+        Some(Tried { own: policy.decide(&request, clock), overall, suggestions })
     }
 }

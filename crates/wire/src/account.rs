@@ -94,6 +94,8 @@ pub struct Session {
     pub needs_setup: bool,
     /// How many changes wait for this account.
     pub waiting: usize,
+    /// How many prompts and instances wait for it, if it is an operator's.
+    pub inbox: usize,
 }
 
 impl Session {

@@ -67,9 +67,6 @@ pub async fn fill(service: &Service) -> Result<String> {
     }
     traffic::generate(service, &live).await?;
     service.set_sensitive(&cast.reviewer, traffic::SENSITIVE.into(), true).await?;
-    for test in live.iter().flat_map(|policy| &policy.tests).filter(|test| test.expect == Outcome::PromptUser) {
-        service.decide(&agent, serde_json::to_vec(&test.input)?, Default::default()).await?;
-    }
     for machine in templates.iter().filter_map(Document::as_machine) {
         cast.publish(Document::Machine(machine.clone()), "First version").await?;
         start_instances(service, &agent, machine).await?;

@@ -4,10 +4,12 @@ use std::hash::{DefaultHasher, Hash as _, Hasher as _};
 
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
-use model::{NOW, Policy, Request, request};
+use model::{NOW, Outcome, Policy, Request, request};
 use serde_json::{Value, json};
 use service::{Caller, Service};
 use wire::{Decided, Role};
+
+use super::TRANSFERS;
 
 /// The account that asks them and answers their prompts, which is how every page labels them.
 const ACCOUNT: &str = "generated-traffic";
@@ -35,7 +37,8 @@ pub async fn generate(service: &Service, policies: &[&Policy]) -> Result<()> {
     let installer = Caller::command_line();
     let account = service.create_account(&installer, ACCOUNT.into(), [Role::Agent].into(), None).await?;
     let agent = service.token_caller(&service.create_token(&installer, account.id, "Demo".into()).await?).await?;
-    let tests: Vec<_> = policies.iter().flat_map(|policy| &policy.tests).map(|test| &test.input).collect();
+    let others = policies.iter().filter(|policy| policy.key.as_str() != TRANSFERS).flat_map(|policy| &policy.tests);
+    let tests: Vec<_> = others.clone().map(|test| &test.input).collect();
     let (mut dice, now) = (Dice(0), Timestamp::now());
     let requests = (0..REQUESTS).map(|_| {
         // The lower of two throws, so that traffic grows towards today.
@@ -47,7 +50,12 @@ pub async fn generate(service: &Service, policies: &[&Policy]) -> Result<()> {
         let is_refund = decided.answer.decision.policy_id.as_ref().is_some_and(|key| key.as_str().contains("refund"));
         dice.below(100) < if is_refund { 95 } else { 60 }
     };
-    Ok(service.log_generated(&agent, requests, accepts).await?)
+    service.log_generated(&agent, requests, accepts).await?;
+    // These wait in the inbox.
+    for test in others.filter(|test| test.expect == Outcome::PromptUser) {
+        service.decide(&agent, serde_json::to_vec(&test.input)?, Default::default()).await?;
+    }
+    Ok(())
 }
 
 fn made_up(dice: &mut Dice, tests: &[&Request]) -> Request {
@@ -78,8 +86,9 @@ fn transfer(dice: &mut Dice) -> Value {
 
 fn refund(dice: &mut Dice) -> Value {
     let amount = 5 + dice.below(330);
+    let (total, days) = (amount + dice.below(200).max(4) - 5, dice.below(100).min(dice.below(40)));
     json!({
         "action": {"name": "issue_refund", "params": {"amount": amount}},
-        "order": {"total": amount + dice.below(200).max(4) - 5, "days_since_delivery": dice.below(100).min(dice.below(40))},
+        "order": {"total": total, "days_since_delivery": days},
     })
 }

@@ -154,7 +154,7 @@ fn SettingsForm(now: Settings, reviewers: usize, #[prop(into)] on_saved: Callbac
             <Form on_submit=submit>
                 <TextBox label="Approvals that a change needs" hint value=needed />
                 {short}
-                <TextBox label="Days to keep decisions" hint="Leave it empty to keep them for ever." value=kept optional=true />
+                <TextBox label="Days to keep decisions" hint="Empty keeps them for ever." value=kept optional=true />
                 {deletes}
                 <Failure task />
                 <div><TaskButton task label="Save settings" /></div>

@@ -77,7 +77,10 @@ fn chart(hours: &[HourCount], filter: Bound<Filter>) -> AnyView {
     let summary = format!("One bar for each {unit} from {first} to {last}. The highest has {highest} decisions.");
     view! {
         <section class="card timeline-chart" aria-label="Outcomes over time">
-            <header class="row wrap"><h2>{format!("Outcomes by the {unit}")}</h2><ul class="row wrap end">{legend.collect_view()}</ul></header>
+            <header class="row wrap">
+                <h2>{format!("Outcomes by the {unit}")}</h2>
+                <ul class="row wrap end">{legend.collect_view()}</ul>
+            </header>
             <div class="plot">
                 <small aria-hidden="true">{sentence::count(highest)}</small>
                 <div class="bars" role="img" aria-label=summary>{drawn.collect_view()}</div>

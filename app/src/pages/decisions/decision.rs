@@ -19,12 +19,13 @@ pub fn DecisionPage(id: DecisionId) -> impl IntoView {
 fn page(logged: LoggedDecision, catalog: Vec<CatalogField>) -> AnyView {
     let LoggedDecision { answer, decision_id, revision, now, agent, request, instance, canary } = &logged;
     let (shown, at) = (RwSignal::new(answer.candidate.or(answer.step).unwrap_or(0)), *now);
+    let link = |href: String, text: String| view! { <a class="link" href=href>{text}</a> };
     let sub = view! {
         <span>{format!("Asked by {agent}")}</span>
         <Time at />
         <span>{format!("Revision {revision}")}</span>
-        {canary.map(|it| view! { <a class="link" href=links::review(it.change)>{format!("Canary: change {}", it.change)}</a> })}
-        {instance.as_ref().map(|it| view! { <a class="link" href=links::instance(&it.id)>{format!("In state {}", it.state)}</a> })}
+        {canary.map(|it| link(links::review(it.change), format!("Canary: change {}", it.change)))}
+        {instance.as_ref().map(|it| link(links::instance(&it.id), format!("In state {}", it.state)))}
     };
     let badge = view! { <OutcomeBadge outcome=answer.decision.decision /> }.into_any();
     let fields: Vec<_> = catalog.into_iter().map(|entry| entry.field).collect();

@@ -40,7 +40,8 @@ fn card(insight: &Insight, icon: &'static str, task: Task, start: Option<Callbac
     let Insight { title, finding, proposal, filter, key, edit, .. } = insight.clone();
     let source = DraftSource::Edited(key, Box::new(edit));
     let button = start.map(|start| {
-        view! { <TaskButton task label="Open a prepared draft" icon="edit" on_press=move || start.run(source.clone()) /> }
+        let open = move || start.run(source.clone());
+        view! { <TaskButton task label="Open a prepared draft" icon="edit" on_press=open /> }
     });
     view! {
         <article class="card insight row wrap" aria-label=title.clone()>

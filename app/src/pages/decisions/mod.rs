@@ -98,6 +98,7 @@ fn row(Found { logged, decided_by }: Found) -> AnyView {
     let (decision, at) = (&logged.answer.decision, logged.now);
     let said = fallback(decision).filter(|_| decision.fallback_reason != Some(Reason::NoRuleMatched));
     let (by, said) = if decided_by.is_some() { (decided_by, said) } else { (said, None) };
+    let canary = logged.canary.map(|_| view! { <span class="badge accent">"Canary"</span> });
     view! {
         <tr>
             <td class="main">
@@ -105,7 +106,7 @@ fn row(Found { logged, decided_by }: Found) -> AnyView {
                 <small>{format!("Asked by {}", logged.agent)}</small>
             </td>
             <td><OutcomeBadge outcome=decision.decision /></td>
-            <td>{by}" "{logged.canary.map(|_| view! { <span class="badge accent">"Canary"</span> })}<small>{said}</small></td>
+            <td>{by}" "{canary}<small>{said}</small></td>
             <td class="tight muted"><Time at /></td>
         </tr>
     }

@@ -62,6 +62,7 @@ fn cards(ruling: Ruling) -> AnyView {
         (not_reached > 0).then(|| note(format!("Not reached: {}", sentence::counted(not_reached, "more rule"))));
     let decides = || view! { <span class="badge accent">"Decides"</span> };
     let card = |AskedRule { number, rule, marks, truth }: AskedRule| {
+        let then = rule.then.outcome.map(|outcome| view! { <OutcomeBadge outcome was={truth != Truth::True} /> });
         view! {
             <article class="card rule" class:decides={truth != Truth::False} aria-label=format!("Rule {number}")>
                 <header class="row wrap">
@@ -73,18 +74,19 @@ fn cards(ruling: Ruling) -> AnyView {
                 </header>
                 <div class="sentence">
                     {marked("When", &rule.when, &marks, &fields)}
-                    <span class="row">
-                        "then"{rule.then.outcome.map(|outcome| view! { <OutcomeBadge outcome was={truth != Truth::True} /> })}
-                    </span>
+                    <span class="row">"then"{then}</span>
                 </div>
             </article>
         }
     };
     let scope = (scope != Condition::ALWAYS).then(|| {
-        view! { <div class="card rule line row wrap"><h3>"Applies when"</h3>{marked("", &scope, &scope_marks, &fields)}</div> }
+        let blocks = marked("", &scope, &scope_marks, &fields);
+        view! { <div class="card rule line row wrap"><h3>"Applies when"</h3>{blocks}</div> }
     });
     let otherwise = otherwise.and_then(|then| then.outcome).map(|outcome| {
-        view! { <div class="card rule line row wrap decides"><h3>"Otherwise"</h3><OutcomeBadge outcome />{decides()}</div> }
+        view! {
+            <div class="card rule line row wrap decides"><h3>"Otherwise"</h3><OutcomeBadge outcome />{decides()}</div>
+        }
     });
     let version = version.map_or("The canary’s version".into(), |number| format!("v{number}"));
     view! {

@@ -54,6 +54,8 @@ impl Replay {
                     .into_any()
             }
         };
+        let unlisted =
+            move || self.found(|report| Some(&report.unlisted).filter(|it| it.count > 0), " that no row describes");
         let options = PERIODS.map(|(days, words)| (days, words.into())).into();
         view! {
             <div class="backtest" role="group" aria-label="Backtest">
@@ -62,7 +64,7 @@ impl Replay {
                     <div class="grow" aria-live="polite">{said}</div>
                     <Select label="Backtest over" value=self.days options />
                 </div>
-                {move || self.found(|report| Some(&report.unlisted).filter(|it| it.count > 0), " that no row describes")}
+                {unlisted}
             </div>
         }
         .into_any()
@@ -111,7 +113,10 @@ fn samples(found: &Disagreements, fields: Vec<Field>, with_outcomes: bool) -> An
         let said = request.as_ref().map(|request| sentence::capitalised(&sentence::request(request, &fields)));
         let (at, before, after) = (*at, live.decision, changed.decision);
         let outcomes = with_outcomes.then(|| {
-            view! { <OutcomeBadge outcome=before was=true /><Icon name="right" class="muted" /><OutcomeBadge outcome=after /> }
+            view! {
+                <OutcomeBadge outcome=before was=true /><Icon name="right" class="muted" />
+                <OutcomeBadge outcome=after />
+            }
         });
         view! {
             <div class="row wrap sample">

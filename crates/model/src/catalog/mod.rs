@@ -14,6 +14,7 @@ pub use self::schema::{Property, Schema};
 use crate::edit::{Editable, Shared};
 use crate::policy::always;
 use crate::redline::{Mark, Pair};
+use crate::request::{self, Request};
 use crate::{Condition, Edit, Field, FieldType, Key, Lists, Part, sentence};
 
 /// There is one catalog, and no other document may have its key.
@@ -100,6 +101,14 @@ impl Catalog {
         self.actions.iter().find(|action| action.id == id)
     }
 
+    /// Gives the action of `request` its risk level, if it is listed.
+    pub fn set_risk_level(&self, request: &mut Request) {
+        let name = request::get(request, request::ACTION_NAME).and_then(|name| name.as_str());
+        if let Some(action) = name.and_then(|name| self.action(name)) {
+            request::set(request, RISK_LEVEL, Some(action.risk_level.name().into()));
+        }
+    }
+
     pub fn condition(&self, part: &Part) -> Option<&Condition> {
         let Part::Action(id) = part else { return None };
         self.action(id).map(|action| &action.preconditions)
@@ -107,7 +116,7 @@ impl Catalog {
 
     /// What it reads of a request for the action `id`.
     pub fn fields_for(&self, id: &str) -> Vec<Field> {
-        let name = [text(crate::request::ACTION_NAME, "Action")];
+        let name = [text(request::ACTION_NAME, "Action")];
         let Some(Action { parameters, roles, preconditions, .. }) = self.action(id) else { return name.into() };
         let role = roles.iter().map(|roles| Field { suggestions: roles.clone(), ..text(ROLE, "Role") });
         let own = self.fields.iter().filter(|field| preconditions.paths().any(|path| path == field.path));

@@ -145,7 +145,14 @@ impl Service {
             Some(account) => changes::open(db, account).await?.iter().filter(|change| change.waits_for_you).count(),
             None => 0,
         };
-        Ok(Session { account, demo: self.mode == Mode::Demo, needs_setup: !has_admin(db).await?, waiting })
+        let inbox = sql!(
+            "SELECT (SELECT COUNT(*) FROM prompts WHERE status = 'pending' AND expires_at > $1)
+                + (SELECT COUNT(*) FROM instances WHERE waits_for_person = 1)",
+            jiff::Timestamp::now(),
+        );
+        let is_operator = account.as_ref().is_some_and(|account| account.roles.contains(&Role::Operator));
+        let inbox = if is_operator { inbox.one(db).await? } else { 0 };
+        Ok(Session { account, inbox, demo: self.mode == Mode::Demo, needs_setup: !has_admin(db).await?, waiting })
     }
 }
 

@@ -32,7 +32,7 @@ impl Survey<'_> {
 
     async fn without_rule(&self, hit: &Hit, policy: &Policy, total: usize) -> Result<Insight> {
         let filter = self.filter(hit);
-        let when = self.in_common(policy, &self.sample(&filter).await?).unwrap_or(Condition::ALWAYS);
+        let when = self.in_common(policy, &self.sample(&filter, None).await?).unwrap_or(Condition::ALWAYS);
         let rule = match when == Condition::ALWAYS {
             true => "a last rule".into(),
             false => format!("a last rule, “{}”,", sentence::condition(&when, &policy.fields)),
@@ -48,7 +48,7 @@ impl Survey<'_> {
         })
     }
 
-    /// The value that most of `requests` share, or else the range of a number. What the scope reads goes without saying.
+    /// The value that most of `requests` share, or else the range of a number. The scope goes without saying.
     fn in_common(&self, policy: &Policy, requests: &[Request]) -> Option<Condition> {
         let is_open = |field: &&Field| !self.mask.hides(&field.path) && policy.scope.paths().all(|it| it != field.path);
         let fields = || policy.fields.iter().filter(is_open);
@@ -75,10 +75,11 @@ impl Survey<'_> {
     /// One for each action that often comes, and that no live policy is about.
     async fn without_policy(&self, hit: &Hit) -> Result<Vec<Insight>> {
         let filter = self.filter(hit);
-        let requests = self.sample(&filter).await?;
+        let requests = self.sample(&filter, None).await?;
         let names = requests.iter().filter_map(|request| request::get(request, ACTION_NAME)?.as_str());
         let frequent = ranked(names.filter(|_| !self.mask.hides(ACTION_NAME)));
         let frequent = frequent.into_iter().filter(|&(_, count)| count * hit.count >= ENOUGH * requests.len());
+        let about = if requests.len() < hit.count { "about " } else { "" };
         let insights = frequent.filter_map(|(name, count)| {
             let key = Key::from_name(name).filter(|key| self.live.document(key).is_none())?;
             let action = Field { label: Some("Action".into()), ..Field::new(ACTION_NAME, FieldType::Text) };
@@ -87,9 +88,8 @@ impl Survey<'_> {
                 kind: InsightKind::Fallbacks,
                 title: format!("No policy · {name}"),
                 finding: format!(
-                    "No policy applied to {}, so they were rejected. Of the newest, {} were for this action.",
-                    sentence::counted(hit.count, "request"),
-                    format_args!("{count} in {}", requests.len()),
+                    "No policy applied to {about}{} for this action, so they were rejected.",
+                    sentence::counted(count * hit.count / requests.len(), "request"),
                 ),
                 proposal: "The draft is a new policy for this action, with no rules yet.".into(),
                 filter: Filter { field: Some(ACTION_NAME.into()), value: Some(name.into()), ..filter.clone() },

@@ -55,12 +55,13 @@ impl Survey<'_> {
         Filter { from: Some(counted_since()), policy, reason, ..Filter::default() }
     }
 
-    /// The newest few actions that `filter` finds.
-    async fn sample(&self, filter: &Filter) -> Result<Vec<Request>> {
+    /// The newest few actions that `filter` finds. With a `path`, only those at which that was unreadable.
+    async fn sample(&self, filter: &Filter, path: Option<&String>) -> Result<Vec<Request>> {
         let found = self.service.search(&self.mask, filter, None, SAMPLE).await?.items;
         let actions =
             found.iter().flat_map(|logged| request::singles(&logged.request).into_iter().zip(logged.answer.each()));
         let fitting = actions.filter(|(_, it)| it.policy_id == filter.policy && it.fallback_reason == filter.reason);
+        let fitting = fitting.filter(|(_, it)| path.is_none_or(|path| it.fields.contains(path)));
         Ok(fitting.map(|(single, _)| single).collect())
     }
 }

@@ -26,7 +26,7 @@ impl Survey<'_> {
         }
         let mut insights = Vec::new();
         for (filter, policy, field, count) in counts.into_iter().filter(|it| it.3 >= ENOUGH).take(SAMPLED_INSIGHTS) {
-            let (how, proposal, edit) = self.remedy(policy, field, self.sample(&filter).await?);
+            let (how, proposal, edit) = self.remedy(policy, field, self.sample(&filter, Some(&field.path)).await?);
             insights.push(Insight {
                 kind: InsightKind::Unreadable,
                 title: format!("{} · {}", policy.name(), field.label()),
