@@ -57,7 +57,8 @@ async fn nothing_is_overwritten_and_nothing_is_made_of_a_damaged_backup() {
     fs::write(&empty, "").unwrap();
     for database in [Database::Sqlite, Database::Postgres] {
         let target = Store::new(database).await;
-        for damaged in [&half, &empty, &format!("{}/signing-key.pem", app.store.place)] {
+        let [key, in_use] = ["signing-key.pem", "policy-canvas.db"].map(|name| format!("{}/{name}", app.store.place));
+        for damaged in [&half, &empty, &key, &in_use, &app.store.place] {
             let said = target.prints(&["restore", damaged], 2);
             assert!(said.contains("is not a whole backup"), "{said}");
         }

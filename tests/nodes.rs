@@ -25,15 +25,16 @@ async fn two_nodes() -> (TestApp, Server, Relay) {
 }
 
 #[tokio::test]
-async fn nodes_that_start_together_on_a_new_database_agree_on_one_key() {
-    let store = Store::new(Database::Postgres).await;
-
-    let _nodes: Vec<_> = std::thread::scope(|scope| {
-        let starting: Vec<_> = (0..4).map(|_| scope.spawn(|| store.serve(&[]))).collect();
-        starting.into_iter().map(|node| node.join().unwrap()).collect()
-    });
-    assert_eq!(store.tables().await["installation"].len(), 1);
-    store.prints(&["verify"], 0);
+async fn servers_that_start_together_on_a_new_store_agree_on_one_key() {
+    for database in [Database::Sqlite, Database::Postgres] {
+        let store = Store::new(database).await;
+        let _servers: Vec<_> = std::thread::scope(|scope| {
+            let starting: Vec<_> = (0..4).map(|_| scope.spawn(|| store.serve(&[]))).collect();
+            starting.into_iter().map(|server| server.join().unwrap()).collect()
+        });
+        assert_eq!(store.tables().await["installation"].len(), 1);
+        store.prints(&["verify"], 0);
+    }
 }
 
 #[tokio::test]

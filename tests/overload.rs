@@ -115,7 +115,7 @@ async fn what_there_is_no_room_for_is_refused_and_no_other_traffic_crowds_out_de
 
 #[tokio::test]
 async fn connections_that_do_nothing_give_way_to_one_that_does() {
-    let app = serving_with(&["--max-connections", "16", "--client-timeout", "600"]).await;
+    let mut app = serving_with(&["--max-connections", "16", "--client-timeout", "600"]).await;
     let idle: Vec<_> = (0..40).map(|_| Raw::connect(&app.agent)).collect();
     let decides = async || {
         let status = Raw::begin(&app.agent, "POST /decide", 2).and("{}").status();
@@ -124,6 +124,7 @@ async fn connections_that_do_nothing_give_way_to_one_that_does() {
     };
     eventually("there is room", decides).await;
     assert!(app.metric("policy_canvas_connections").await <= 18.0);
+    assert!(app.server.terminate());
     drop(idle);
 }
 
@@ -168,6 +169,20 @@ async fn decisions_go_on_while_more_analyses_wait_than_there_are_cores() {
         assert!(app.approves(1).await);
     }
     assert!(!analyses.iter().all(|analysis| analysis.is_finished()));
+}
+
+#[tokio::test]
+async fn decisions_go_on_while_slow_reads_hold_every_other_connection_to_the_database() {
+    let app = TestApp::start(Database::Postgres).await;
+    app.publish(limit_with(100, json!({}))).await;
+    let mut holder = app.connect().await;
+    sqlx::raw_sql("BEGIN; LOCK TABLE comments").execute(&mut holder).await.unwrap();
+    let _reads: Vec<_> = (0..20).map(|_| Raw::begin(&app.admin, "GET /api/v1/changes/1", 0)).collect();
+    in_progress(&app, "api", 21).await;
+    // By now the node has also had to confirm its live set.
+    tokio::time::sleep(Duration::from_millis(1500)).await;
+    app.assert_limit(100).await;
+    assert_eq!(app.metric("policy_canvas_requests_in_progress{kind=\"api\"}").await, 21.0);
 }
 
 #[tokio::test]

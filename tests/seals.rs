@@ -215,6 +215,7 @@ async fn a_node_with_another_key_does_not_start(mut app: TestApp) {
     app.store.prints(&["seal", "--signing-key-file", &other], 0);
     assert!(app.store.refusal(&[]).contains("signing key"));
     let on_one_line = fs::read_to_string(&other).unwrap().replace('\n', "\\n");
+    assert!(!app.store.refusal(&["--signing-key-file", &format!(" {on_one_line}")]).contains("PRIVATE"));
     let server = Server::spawn(app.store.command(&["serve"]).env("POLICY_CANVAS_SIGNING_KEY", on_one_line));
     app.switch_to(server);
     app.assert_limit(100).await;

@@ -5,7 +5,7 @@ use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use service::{Custody, KeyError, KeyPair, Location, Mode, OpenError, STACK_BYTES, Service, Store};
 
 use super::{logs, system};
@@ -52,6 +52,10 @@ impl Args {
     }
 
     pub fn resolve(self) -> Result<(Location, Custody)> {
+        // Naming that file in a message would put the key in a log.
+        let is_pasted =
+            self.signing_key_file.as_ref().is_some_and(|file| file.to_string_lossy().contains("PRIVATE KEY"));
+        ensure!(!is_pasted, "--signing-key-file takes a path; the key itself goes in POLICY_CANVAS_SIGNING_KEY");
         // Many files of environment variables have no other way to write a line break.
         let inline = self.signing_key.map(|text| KeyPair::from_pem(text.replace("\\n", "\n")));
         let inline = inline.map(|key| key.ok_or_else(|| KeyError::Unusable("the given signing key".into())));

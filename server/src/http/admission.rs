@@ -1,4 +1,4 @@
-//! How many requests, and how many bytes of their bodies, are in the server at once. Any more are refused at once.
+//! How many requests, and how many bytes of their bodies, are in the server at once. Any more are refused.
 //!
 //! Each kind of traffic has room of its own, so that none can crowd out `/decide`.
 
@@ -9,14 +9,21 @@ use std::time::{Duration, Instant};
 use axum::extract::{MatchedPath, Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse as _, Response};
+use futures::FutureExt as _;
 use prometheus::{
     Histogram, HistogramVec, IntCounterVec, IntGauge, IntGaugeVec, exponential_buckets, histogram_opts, opts,
 };
 use service::metrics::{counters, registered, shed};
+use tokio::sync::Semaphore;
+use tokio::time::{sleep, timeout};
 
 use super::connections::Surplus;
 use super::problem::Problem;
 use super::upload::{MIB, Upload};
+
+/// How long a request waits for a place. Clients that are refused at once come back at once, and the server would then
+/// do little else but refuse them.
+const WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -42,8 +49,8 @@ pub struct Rooms {
 
 struct Room {
     name: &'static str,
-    requests: Stock,
-    bytes: Stock,
+    requests: Semaphore,
+    free_bytes: AtomicUsize,
     patience: Duration,
     seconds: Histogram,
     in_progress: IntGauge,
@@ -58,10 +65,10 @@ impl Rooms {
         let in_progress = opts!("policy_canvas_requests_in_progress", "Requests that are being served");
         let in_progress = registered(IntGaugeVec::new(in_progress, &["kind"]));
         // One eighth of the connections is left over, for the health checks and for those between two requests.
-        let room = |name, eighths, mebibytes| {
-            let (requests, bytes) = (Stock::new(limits.connections * eighths / 8), Stock::new(mebibytes * MIB));
+        let room = |name, eighths: usize, mebibytes: usize| {
+            let (requests, free_bytes) = (Semaphore::new(limits.connections * eighths / 8), (mebibytes * MIB).into());
             let (seconds, in_progress) = (seconds.with_label_values(&[name]), in_progress.with_label_values(&[name]));
-            Arc::new(Room { name, requests, bytes, patience: limits.patience, seconds, in_progress })
+            Arc::new(Room { name, requests, free_bytes, patience: limits.patience, seconds, in_progress })
         };
         Arc::new(Self {
             decisions: room("decision", 2, 32),
@@ -88,9 +95,9 @@ pub async fn admit(State(rooms): State<Arc<Rooms>>, mut request: Request, next: 
     let route = request.extensions().get::<MatchedPath>().cloned();
     let route = route.as_ref().map_or("", MatchedPath::as_str);
     let (room, method, began) = (rooms.of(route), request.method().clone(), Instant::now());
-    let place = match request.extensions().get::<Surplus>() {
-        Some(_) => Err(shed("connections")),
-        None => Place::take(room),
+    let place = match request.extensions().get::<Surplus>().copied() {
+        Some(_) => sleep(WAIT).map(|()| Err(shed("connections"))).await,
+        None => Place::take(room).await,
     };
     let response = match place {
         Ok(place) => {
@@ -116,19 +123,22 @@ pub struct Place {
 }
 
 impl Place {
-    fn take(room: &Arc<Room>) -> wire::Result<Arc<Self>> {
-        if !room.requests.take(1) {
-            return Err(shed("requests"));
-        }
+    async fn take(room: &Arc<Room>) -> wire::Result<Arc<Self>> {
+        let permit = match room.requests.try_acquire() {
+            Ok(permit) => Some(permit),
+            Err(_) => timeout(WAIT, room.requests.acquire()).await.ok().and_then(Result::ok),
+        };
+        permit.ok_or_else(|| shed("requests"))?.forget();
         room.in_progress.inc();
         Ok(Arc::new(Self { room: room.clone(), bytes: AtomicUsize::new(0) }))
     }
 
     /// Bytes count as they arrive, so announcing a large body holds no room.
     pub fn hold(&self, bytes: usize) -> wire::Result<()> {
-        if !self.room.bytes.take(bytes) {
-            return Err(shed("bodies"));
-        }
+        self.room
+            .free_bytes
+            .fetch_update(Relaxed, Relaxed, |free| free.checked_sub(bytes))
+            .map_err(|_| shed("bodies"))?;
         self.bytes.fetch_add(bytes, Relaxed);
         Ok(())
     }
@@ -140,25 +150,8 @@ impl Place {
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.room.requests.give(1);
-        self.room.bytes.give(*self.bytes.get_mut());
+        self.room.requests.add_permits(1);
+        self.room.free_bytes.fetch_add(*self.bytes.get_mut(), Relaxed);
         self.room.in_progress.dec();
-    }
-}
-
-/// What is left of something.
-struct Stock(AtomicUsize);
-
-impl Stock {
-    fn new(amount: usize) -> Self {
-        Self(AtomicUsize::new(amount))
-    }
-
-    fn take(&self, amount: usize) -> bool {
-        self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(amount)).is_ok()
-    }
-
-    fn give(&self, amount: usize) {
-        self.0.fetch_add(amount, Relaxed);
     }
 }

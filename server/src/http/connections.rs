@@ -12,10 +12,11 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use axum::Router;
+use axum::body::{Body, HttpBody as _};
 use axum::extract::ConnectInfo;
 use axum::http::Request;
 use axum::serve::Listener;
-use futures::FutureExt as _;
+use futures::{StreamExt as _, TryFutureExt as _};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service as _, service_fn};
@@ -45,7 +46,7 @@ static CLOSED: LazyLock<IntCounter> = LazyLock::new(|| {
 });
 
 /// Marks the requests of a connection for which there is no room. It is let in only to be told so.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Surplus;
 
 /// Serves until `stop` comes, and then until the requests in progress are answered.
@@ -72,7 +73,7 @@ pub async fn serve(mut listener: TcpListener, app: Router, limits: Limits, stop:
     }
     drop(listener);
     all.open.clear();
-    if timeout(LAST_ORDERS, all.tasks.join_all()).await.is_err() {
+    if timeout(LAST_ORDERS, async { while all.tasks.join_next().await.is_some() {} }).await.is_err() {
         tracing::warn!("stopped before every request was answered");
     }
 }
@@ -103,7 +104,7 @@ impl All {
             }
             let served = served.clone();
             *served.since() = None;
-            app.call(request).inspect(move |_| *served.since() = Some(Instant::now()))
+            app.call(request).map_ok(|response| response.map(|body| served.send(body)))
         });
         let watched = TokioIo::new(Watched { stream, waiting: waiting.clone() });
         let connection =
@@ -161,6 +162,17 @@ impl Waiting {
 
     fn since(&self) -> MutexGuard<'_, Option<Instant>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// It is the client's turn again. A body that is made bit by bit moves on only while the client reads, so each bit
+    /// starts the wait anew, even an empty one.
+    fn send(self, body: Body) -> Body {
+        let restart = move || *self.since() = Some(Instant::now());
+        restart();
+        match body.size_hint().exact() {
+            Some(_) => body,
+            None => Body::from_stream(body.into_data_stream().inspect(move |_| restart())),
+        }
     }
 
     fn lasted(&self) -> Duration {

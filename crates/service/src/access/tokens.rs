@@ -25,7 +25,7 @@ impl Service {
              WHERE secret_hash = $1 AND revoked = 0 AND disabled = 0",
             hash(secret),
         );
-        Ok(Caller::of(query.first(&mut *self.store.read().await?).await?))
+        Ok(Caller::of(query.first(&mut *self.store.read_to_decide().await?).await?))
     }
 
     pub async fn create_token(&self, caller: &Caller, account: AccountId, label: String) -> Result<String> {

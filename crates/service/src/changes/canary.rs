@@ -158,7 +158,7 @@ impl Service {
 
     /// `live` with the canary that the store has, or `None` if it has that one already.
     pub(crate) async fn follow_canary(&self, live: &Arc<Live>) -> Result<Option<Live>> {
-        let mut db = self.store.read().await?;
+        let mut db = self.store.read_to_decide().await?;
         let (stored, document_hash) = self.running_canary(&mut db).await?.unzip();
         if stored.as_ref() == live.canary.as_ref().map(|canary| &canary.info) {
             return Ok(None);

@@ -9,8 +9,8 @@ use super::comments::{self, COMMENTERS};
 use super::gate::{Candidate, ensure_clear};
 use super::{Change, get, open, recently_published};
 use crate::live::Live;
-use crate::store::Db;
-use crate::{Caller, PROSE_CHARS, Service, audit, documents, ensure, fault, settings, typed};
+use crate::store::{Db, patiently};
+use crate::{Caller, PROSE_CHARS, Service, audit, documents, ensure, settings, typed};
 
 impl Service {
     pub async fn get_queue(&self, caller: &Caller) -> Result<Queue> {
@@ -137,7 +137,7 @@ impl Service {
         );
         let mut transaction = self.store.begin().await?;
         update.run(&mut transaction).await?;
-        transaction.commit().await.map(|()| true).map_err(fault)
+        patiently(transaction.commit()).await.map(|()| true)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use model::{Clock, CompiledPolicy, Condition, Decision, Key, Readings, Reason, Request, Truth, catalog, request};
 use serde::Deserialize;
-use wire::{ApiError, AskedRule, DecisionId, Explanation, LoggedDecision, Loser, Marks, Result, Ruling};
+use wire::{ApiError, AskedRule, DecisionId, Explanation, LoggedDecision, Loser, Marks, Result, Revision, Ruling};
 
 use super::Mask;
 use crate::documents::parse;
@@ -47,20 +47,31 @@ impl Service {
             key: Key,
             document: Option<String>,
         }
+        #[derive(Deserialize)]
+        struct Replaced {
+            key: Key,
+            revision: Option<Revision>,
+        }
         self.follow().await?;
         let (live, mut db) = (self.live(), self.store.read().await?);
         let replaced_since = sql!(
-            "SELECT key,
-                (SELECT document FROM versions WHERE key = later.key AND revision <= $1 ORDER BY number DESC LIMIT 1)
-                AS document
+            "SELECT key, (SELECT MAX(revision) FROM versions WHERE key = later.key AND revision <= $1) AS revision
              FROM (SELECT DISTINCT key FROM versions WHERE revision > $1) later",
             logged.revision,
         );
-        let mut rows: Vec<Row> = replaced_since.all(&mut db).await?;
+        let replaced: Vec<Replaced> = replaced_since.all(&mut db).await?;
         let canary = sql!("SELECT key, document FROM canaries WHERE id = $1", logged.canary.map(|canary| canary.id));
         let canary: Option<Row> = canary.first(&mut db).await?;
         drop(db);
         let (canary_key, revision) = (canary.as_ref().map(|row| row.key.clone()), logged.revision);
+        let mut rows = Vec::new();
+        for Replaced { key, revision } in replaced {
+            let document = match revision {
+                Some(revision) => self.sealed_document(revision).await?,
+                None => None,
+            };
+            rows.push(Row { key, document });
+        }
         rows.extend(canary);
         let rewind = move || {
             let updates = rows.into_iter().map(|row| Ok((row.key, parse(row.document)?)));

@@ -95,7 +95,7 @@ impl Service {
         let held = self.signer.0.lock().await.clone();
         if let Some(key) = &held {
             let signs = sql!("SELECT id FROM signing_keys WHERE id = $1 AND signs_until > $2", key.id, now);
-            if signs.exists(&mut *self.store.read().await?).await? {
+            if signs.exists(&mut *self.store.read_to_decide().await?).await? {
                 return Ok(key.clone());
             }
         }

@@ -102,7 +102,8 @@ impl Service {
     }
 
     async fn stored_instance(&self, id: &InstanceId) -> Result<Loaded> {
-        let row = sql!("SELECT * FROM instances WHERE id = $1", id).first(&mut *self.store.read().await?).await?;
+        let row = sql!("SELECT * FROM instances WHERE id = $1", id);
+        let row = row.first(&mut *self.store.read_to_decide().await?).await?;
         self.load(row.ok_or_else(|| ApiError::not_found(format_args!("instance {id}")))?).await
     }
 

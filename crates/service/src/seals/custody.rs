@@ -148,10 +148,14 @@ impl Custody {
         sql!("DELETE FROM installation").run(&mut write).await?;
         let insert = "INSERT INTO installation (public_key, private_key) VALUES ($1, $2)";
         sql!(insert, key.public_pem(), is_in_store.then(|| key.private_pem())).run(&mut write).await?;
+        let has_history = has_history(&mut write).await?;
+        if has_history {
+            tracing::info!("sealing the history");
+        }
         for chain in Chain::ALL {
             chain.seal_all(&mut write, &key).await?;
         }
-        if has_history(&mut write).await? {
+        if has_history {
             write.record(Event::Sealed, "").await?;
         }
         // Last, so that an upgrade which is interrupted leaves no key, and is simply done again.

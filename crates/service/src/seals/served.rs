@@ -31,7 +31,7 @@ impl Service {
     /// seals, so one signature is checked however many documents are live.
     pub(crate) async fn versions_after(&self, revision: Revision) -> Result<Vec<Stored>> {
         let mut followed = self.followed.0.lock().await;
-        let db = &mut *self.store.read().await?;
+        let db = &mut *self.store.read_to_decide().await?;
         let head: Head = CHAIN.select_head().one(db).await?;
         let end = head.trusted(CHAIN, &self.key)?;
         ensure(head.newest <= end.last, || broken(format!("{} was inserted.", CHAIN.name(head.newest, None))))?;

@@ -68,6 +68,7 @@ pub async fn backup(store: &Store, folder: &Path, out: &Path) -> Result<KeyPlace
 
 /// The key goes to `key_file`, or else to where a new store would have it. A store appears whole, or not at all.
 pub async fn restore(backup: &Path, target: &Location, key_file: Option<PathBuf>) -> Result<KeyPlace> {
+    let mut from = open(backup)?;
     let (workplace, key_file) = match target {
         Location::Folder(folder) => {
             files::make_folder(folder).map_err(at(folder))?;
@@ -79,8 +80,7 @@ pub async fn restore(backup: &Path, target: &Location, key_file: Option<PathBuf>
     };
     let stage = tempfile::tempdir_in(&workplace).map_err(at(&workplace))?;
     let staged = files::database_in(stage.path()).map_err(at(&workplace))?;
-    let (mut from, to) = (fs::File::open(backup).map_err(at(backup))?, fs::File::create(&staged));
-    to.and_then(|mut to| io::copy(&mut from, &mut to)).map_err(at(&workplace))?;
+    fs::File::create(&staged).and_then(|mut to| io::copy(&mut from, &mut to)).map_err(at(&workplace))?;
 
     let mut db = connect(&staged).await?;
     ensure_whole(&mut db).await.map_err(|cause| BackupError::Damaged(backup.into(), cause))?;
@@ -116,6 +116,16 @@ pub async fn restore(backup: &Path, target: &Location, key_file: Option<PathBuf>
         tokio::join!(source.close(), target.close());
     }
     Ok(place)
+}
+
+fn open(backup: &Path) -> Result<fs::File> {
+    // The database of a store is a backup too, unless its last commits are still in the log beside it.
+    let mut log = backup.as_os_str().to_owned();
+    log.push("-wal");
+    if backup.is_dir() || fs::metadata(log).is_ok_and(|log| log.len() > 0) {
+        return Err(BackupError::Damaged(backup.into(), "give the file that `policy-canvas backup` writes".into()));
+    }
+    fs::File::open(backup).map_err(at(backup))
 }
 
 async fn ensure_whole(db: &mut Db) -> std::result::Result<(), String> {

@@ -116,7 +116,17 @@ impl Store {
             Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
         });
         let migrator = Migrator::with_migrations(migrations.collect());
-        migrator.run(&self.0.pools().writers).await.map_err(OpenError::Migrate)?;
+        let writers = self.0.pools().writers.clone();
+        let migrate = async {
+            if !pools::is_local(&self.0.options) {
+                return migrator.run(&writers).await;
+            }
+            // The migrator keeps other processes out of PostgreSQL, but not out of SQLite.
+            let mut transaction = writers.begin_with("BEGIN IMMEDIATE").await?;
+            migrator.run(&mut *transaction).await?;
+            Ok(transaction.commit().await?)
+        };
+        migrate.await.map_err(OpenError::Migrate)?;
         Ok(self)
     }
 
@@ -133,6 +143,11 @@ impl Store {
     /// Let go of it before any slow work, and before taking another.
     pub(crate) async fn read(&self) -> Result<PoolConnection<Any>> {
         patiently(self.0.pools().readers.acquire()).await
+    }
+
+    /// For the quick reads that a decision waits for.
+    pub(crate) async fn read_to_decide(&self) -> Result<PoolConnection<Any>> {
+        patiently(self.0.pools().deciders.acquire()).await
     }
 
     /// For a single statement that depends on nothing else in the store.

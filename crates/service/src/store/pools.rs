@@ -43,13 +43,15 @@ pub async fn patiently<T>(call: impl Future<Output = sqlx::Result<T>>) -> Result
 }
 
 pub struct Connections {
-    options: AnyConnectOptions,
+    pub options: AnyConnectOptions,
     pools: RwLock<Arc<Pools>>,
     turns: watch::Sender<i64>,
 }
 
 pub struct Pools {
     pub readers: AnyPool,
+    /// So that a decision never waits behind searches and backtests.
+    pub deciders: AnyPool,
     /// SQLite has one writer at a time. With one connection they queue in order, instead of polling for its lock.
     pub writers: AnyPool,
     /// Apart from the readers, so that a queue for those does not look like silence.
@@ -69,7 +71,8 @@ impl Pools {
         }
         let sized = |pool: AnyPoolOptions, size| pool.max_connections(size).connect_lazy_with(options.clone());
         Arc::new(Self {
-            readers: sized(usual.clone(), 8),
+            readers: sized(usual.clone(), 6),
+            deciders: sized(usual.clone(), 3),
             writers: sized(usual, writers),
             // It must not get over a silence by itself, since the others would then be left in theirs.
             watcher: sized(plain.acquire_timeout(2 * PATIENCE), 1),
@@ -77,7 +80,7 @@ impl Pools {
     }
 
     pub async fn close(&self) {
-        tokio::join!(self.readers.close(), self.writers.close(), self.watcher.close());
+        tokio::join!(self.readers.close(), self.deciders.close(), self.writers.close(), self.watcher.close());
     }
 }
 
@@ -137,6 +140,6 @@ impl Store {
     }
 }
 
-fn is_local(options: &AnyConnectOptions) -> bool {
+pub fn is_local(options: &AnyConnectOptions) -> bool {
     options.database_url.scheme() == "sqlite"
 }
