@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Finding, Severity};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Report {
     pub findings: Vec<Finding>,
     pub guarantees: Vec<GuaranteeResult>,
@@ -13,6 +14,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GuaranteeResult {
     pub document: Key,
     pub id: String,
@@ -23,6 +25,7 @@ pub struct GuaranteeResult {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Proof {
     Proved,
@@ -31,6 +34,7 @@ pub enum Proof {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TestResult {
     pub document: Key,
     /// Its place among the document's tests, since names may repeat.

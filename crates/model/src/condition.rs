@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::FieldType;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "Written"))]
 #[serde(try_from = "Written")]
 pub enum Condition {
     /// A slot that nobody has filled yet, written `{}`. Only a draft may have one.
@@ -38,6 +39,7 @@ pub enum Operand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Op {
     Is,
@@ -212,6 +214,7 @@ impl Serialize for Condition {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a condition: an object with `all`, `any`, `not`, or `field` and `op`")]
 struct Written {
     all: Option<Vec<Condition>>,

@@ -9,6 +9,7 @@ use crate::Key;
 
 /// Ordered from the most lenient to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Outcome {
     Approve,
@@ -39,6 +40,7 @@ impl Outcome {
 
 /// Why no true rule gave the decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     NoRuleMatched,
@@ -55,6 +57,7 @@ pub enum Reason {
 
 /// The decision on one action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Decision {
     pub decision: Outcome,
     pub policy_id: Option<Key>,
@@ -98,6 +101,7 @@ impl Decision {
 
 /// The answer to a whole request. For candidates or steps it also says which one it is about, and lists them all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Answer {
     #[serde(flatten)]
     pub decision: Decision,

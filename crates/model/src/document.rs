@@ -11,10 +11,11 @@ use crate::{
     Catalog, CompiledPolicy, Condition, Field, Invalid, Lists, Machine, Part, Policy, Problem, catalog, json, limits,
 };
 
-const FORMAT: u8 = 1;
+pub(crate) const FORMAT: u8 = 1;
 
 /// What names a document: segments of `a-z 0-9 _ -` joined by `/`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Key(String);
 
@@ -69,6 +70,7 @@ pub enum Document {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Policy,

@@ -26,6 +26,8 @@ mod reading;
 pub mod redline;
 pub mod request;
 pub mod sample;
+#[cfg(feature = "schema")]
+mod schema;
 pub mod sentence;
 pub mod typed;
 mod value;
@@ -48,6 +50,8 @@ pub use problem::{Invalid, Part, Problem};
 pub use rate_limit::RateLimit;
 pub use reading::{Clock, CompiledField, FieldId, ReadFields, Reading, Readings};
 pub use request::Request;
+#[cfg(feature = "schema")]
+pub use schema::Time;
 pub use value::{Number, Scalar, fold_case, parse_date, parse_instant};
 pub use vocabulary::Vocabulary;
 pub use window::{Day, Window, WindowSpec, zone_names};

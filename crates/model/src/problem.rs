@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The part of a document that a problem or an edit is about.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     /// A top-level key, such as `valid_from`.
@@ -22,6 +23,7 @@ pub enum Part {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
     pub part: Part,
     /// The way to the condition concerned, for [`Condition::at`](crate::Condition::at).

@@ -7,6 +7,7 @@ use crate::{Field, FieldId, FieldType, Vocabulary, limits, sentence};
 
 /// The policy gives at most so many approvals within any stretch of so many seconds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RateLimit {
     pub approvals: u32,

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::ChangeId;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct AuditEntry {
     pub id: i64,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub at: Timestamp,
     /// An account's name, or "the command line".
     pub actor: String,
@@ -20,6 +22,7 @@ pub struct AuditEntry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "AuditEvent"))]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     DraftCreated,

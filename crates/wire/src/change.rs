@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{ChangeId, Comment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Draft,
@@ -40,6 +41,7 @@ impl Status {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ChangeInfo {
     pub id: ChangeId,
     pub key: Key,
@@ -59,8 +61,10 @@ pub struct ChangeInfo {
     pub counter: u32,
     pub created_by: String,
     pub saved_by: String,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub saved_at: Timestamp,
     pub sent_by: Option<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<model::Time>"))]
     pub sent_at: Option<Timestamp>,
     /// Those that count now.
     pub approvals: usize,
@@ -121,6 +125,7 @@ pub enum Saved {
 
 /// A change that has gone to review, with what the checks say about it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Sent {
     pub id: ChangeId,
     pub findings: Vec<Finding>,

@@ -8,6 +8,7 @@ use crate::{DecisionId, InstanceId, NamedCanary, NamedInstance, Revision};
 
 /// The query of `/decide`. An unknown name is refused, since a misspelt `instance` would skip the check of its state.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct DecideOptions {
     /// An action that this instance's state does not allow is rejected.
@@ -20,6 +21,7 @@ pub struct DecideOptions {
 
 /// What `/decide` answers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Decided {
     #[serde(flatten)]
     pub answer: Answer,
@@ -38,12 +40,14 @@ pub struct Decided {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LoggedDecision {
     #[serde(flatten)]
     pub answer: Answer,
     pub decision_id: DecisionId,
     pub revision: Revision,
     /// The time that the rules saw.
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub now: Timestamp,
     /// The account that asked.
     pub agent: String,

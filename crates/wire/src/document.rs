@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Approval, Assessment, AuditEntry, ChangeId, ChangeInfo, Result, Revision};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct VersionInfo {
     pub key: Key,
     pub kind: Kind,
@@ -24,10 +25,12 @@ pub struct VersionInfo {
     /// `None` if it is an admin's undo of the version before it.
     pub change: Option<ChangeId>,
     pub published_by: String,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub published_at: Timestamp,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Version {
     pub info: VersionInfo,
     /// `None` if it retired the document.

@@ -10,6 +10,7 @@ pub type Result<T, E = ApiError> = std::result::Result<T, E>;
 
 /// Each prints as a sentence for people.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub enum ApiError {
     #[error("You are not signed in. Sign in, or send a valid API token.")]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{DecisionId, LoggedDecision};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct FollowUp {
     pub prompt: Option<Prompt>,
     /// The account of the operator who said yes.
@@ -16,13 +17,16 @@ pub struct FollowUp {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Prompt {
     pub prompt_id: DecisionId,
     pub status: PromptStatus,
     /// `PROMPT_USER` while it is pending, and then `APPROVE` or `REJECT` for good.
     pub decision: Outcome,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub expires_at: Timestamp,
     pub answered_by: Option<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<model::Time>"))]
     pub answered_at: Option<Timestamp>,
     /// Only for the account that asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -30,6 +34,7 @@ pub struct Prompt {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum PromptStatus {
     Pending,
@@ -50,17 +55,21 @@ pub struct PromptItem {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Execution {
     /// The account that redeemed the token.
     pub executor: String,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub redeemed_at: Timestamp,
     pub status: ExecutionStatus,
     pub external_id: Option<String>,
     pub error: Option<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<model::Time>"))]
     pub reported_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ExecutionStatus {
     Pending,
@@ -70,6 +79,7 @@ pub enum ExecutionStatus {
 
 /// What an executor says of its work.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Reported {
     pub status: ExecutionStatus,

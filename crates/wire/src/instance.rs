@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{InstanceId, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct InstanceInfo {
     pub id: InstanceId,
     pub machine: Key,
@@ -25,9 +26,12 @@ pub struct InstanceInfo {
     pub counter: u32,
     pub finished: bool,
     pub started_by: String,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub started_at: Timestamp,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub entered_at: Timestamp,
     /// When its state's timeout will be sent.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<model::Time>"))]
     pub due_at: Option<Timestamp>,
 }
 
@@ -82,6 +86,7 @@ pub struct Census {
 
 /// The instance for which a decision was asked, as it was then.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NamedInstance {
     pub id: InstanceId,
     pub state: String,

@@ -18,6 +18,7 @@ pub struct Queue {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Review {
     pub change: ChangeInfo,
     /// The document that it would replace, or did. `None` for a new one.
@@ -43,6 +44,7 @@ pub struct Review {
 
 /// What a change does to the live set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Assessment {
     pub report: Report,
     /// The findings that keep it from going live.
@@ -53,17 +55,21 @@ pub struct Assessment {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Approval {
     pub reviewer: String,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub at: Timestamp,
     /// False once the live set has moved so that the diff is another, or the reviewer's account is disabled.
     pub counts: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Comment {
     pub id: CommentId,
     pub author: String,
+    #[cfg_attr(feature = "schema", schemars(with = "model::Time"))]
     pub at: Timestamp,
     /// The id of the rule that it is pinned to.
     pub rule: Option<String>,
@@ -73,6 +79,7 @@ pub struct Comment {
 
 /// What the viewer may do now. Each error is what the call would answer, and prints the reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Permissions {
     /// Also to rebase or discard it.
     pub edit: Result<()>,

@@ -16,10 +16,13 @@ pub const COUNTED_DAYS: u32 = 30;
 /// Everything that is given must hold. Of a plan or of candidates, one action is enough for `policy`, `rule` and
 /// `reason`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Filter {
+    #[cfg_attr(feature = "schema", schemars(with = "Option<model::Time>"))]
     pub from: Option<Timestamp>,
     /// It is itself left out.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<model::Time>"))]
     pub until: Option<Timestamp>,
     pub outcome: Option<Outcome>,
     pub policy: Option<Key>,

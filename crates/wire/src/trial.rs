@@ -81,6 +81,7 @@ pub struct CanaryReport {
 
 /// Names the canary whose set made a decision.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NamedCanary {
     pub id: CanaryId,
     pub change: ChangeId,

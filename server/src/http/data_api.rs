@@ -1,10 +1,9 @@
 //! `/decide` in the form of OPA's Data API, so that clients written for OPA work unchanged.
 
+use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
-use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -13,10 +12,11 @@ use wire::{DecideOptions, Decided, Role};
 
 use super::problem::{Problem, Result};
 use super::rest::{Who, object};
+use super::route::Route;
 use super::upload::{Limit, Upload};
 
-pub fn routes() -> Router<Service> {
-    Router::new().route("/v1/data/policy_canvas/decision", post(answer))
+pub fn routes() -> Vec<Route> {
+    vec![Route::post("/v1/data/policy_canvas/decision", answer, "Decide a request").roles(&[Role::Agent])]
 }
 
 async fn answer(service: State<Service>, caller: Who, upload: Upload) -> Response {

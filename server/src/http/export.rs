@@ -1,27 +1,32 @@
 //! The decision log as a file. It is streamed, so its size costs no memory.
 
-use axum::Router;
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
 use futures::{StreamExt as _, TryStreamExt as _, stream};
 use model::Field;
 use service::{Caller, Service};
-use wire::{ApiError, Filter, LoggedDecision, Page};
+use wire::{ApiError, Filter, LoggedDecision, Page, Role};
 
 use super::problem::Result;
 use super::rest::Who;
+use super::route::Route;
 
 type Filtered = std::result::Result<Query<Filter>, QueryRejection>;
 
-pub fn routes() -> Router<Service> {
-    Router::new().route("/api/v1/decisions.csv", get(spreadsheet)).route("/api/v1/decisions.jsonl", get(lines))
+pub fn routes() -> Vec<Route> {
+    let routes = [
+        Route::get("/api/v1/decisions.csv", export_spreadsheet, "Export decisions for a spreadsheet")
+            .gives_file("text/csv", "A row for each decision, the newest first"),
+        Route::get("/api/v1/decisions.jsonl", export_lines, "Export decisions as JSON Lines")
+            .gives_file("application/jsonl", "A line for each decision, the newest first"),
+    ];
+    routes.map(|route| route.roles(&Role::PEOPLE).query::<Filter>()).into()
 }
 
-async fn spreadsheet(State(service): State<Service>, caller: Who, filter: Filtered) -> Result<Response> {
+async fn export_spreadsheet(State(service): State<Service>, caller: Who, filter: Filtered) -> Result<Response> {
     let fields: Vec<Field> = service.list_fields(&caller).await?.into_iter().map(|entry| entry.field).collect();
     let leading = ["Time (UTC)", "Decision id", "Asked by", "Revision", "Canary change"];
     let headings = tables::log::headings(&leading, &fields).map_err(|_| ApiError::Unavailable)?;
@@ -41,7 +46,7 @@ async fn spreadsheet(State(service): State<Service>, caller: Who, filter: Filter
     file(service, caller.0, filter, ("text/csv; charset=utf-8", "csv"), headings, write).await
 }
 
-async fn lines(State(service): State<Service>, caller: Who, filter: Filtered) -> Result<Response> {
+async fn export_lines(State(service): State<Service>, caller: Who, filter: Filtered) -> Result<Response> {
     let write = |page: &[LoggedDecision]| {
         let lines = page.iter().map(|logged| Ok(serde_json::to_string(logged)? + "\n"));
         Ok(lines.collect::<anyhow::Result<String>>()?.into_bytes())

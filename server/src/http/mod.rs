@@ -9,8 +9,10 @@ mod export;
 mod functions;
 mod guard;
 mod monitoring;
+mod openapi;
 mod problem;
 mod rest;
+mod route;
 mod upload;
 
 use std::time::Duration;
@@ -26,6 +28,7 @@ use tower_sessions::{Expiry, SessionManagerLayer};
 
 pub use admission::Limits;
 use problem::Problem;
+use route::Route;
 
 /// How long a sign-in lasts.
 const SIGN_IN: time::Duration = time::Duration::hours(12);
@@ -53,6 +56,20 @@ pub async fn serve_monitors(listener: TcpListener, service: Service) {
     connections::serve(listener, router, MONITORS, std::future::pending()).await;
 }
 
+/// The routes for programs, under their headings in the OpenAPI document. The health checks stand apart.
+fn api() -> Vec<(&'static str, Vec<Route>)> {
+    vec![
+        ("Deciding", rest::deciding()),
+        ("The decision log", export::routes()),
+        ("Guarding an agent", agents::routes()),
+        ("State machines", rest::instances()),
+        ("Changing documents", rest::changes()),
+        ("OPA's Data API", data_api::routes()),
+        ("Monitoring", monitoring::routes()),
+        ("This document", openapi::routes()),
+    ]
+}
+
 fn router(service: Service, mode: Mode, limits: Limits) -> Router {
     let sessions = SessionManagerLayer::new(service.sessions())
         .with_name("policy_canvas")
@@ -60,20 +77,17 @@ fn router(service: Service, mode: Mode, limits: Limits) -> Router {
         // The guard adds the flag, because only the request shows whether a proxy in front speaks HTTPS.
         .with_secure(false)
         .with_expiry(Expiry::OnInactivity(SIGN_IN));
-    let router = Router::new()
-        .merge(rest::routes())
-        .merge(agents::routes())
-        .merge(export::routes())
-        .merge(data_api::routes())
-        .merge(monitoring::routes())
+    let (open, guarded) = api().into_iter().flat_map(|(_, routes)| routes).partition(|route| route.roles.is_empty());
+    let router = route::serve(guarded)
         .route("/fn/{*name}", post(functions::call))
         .route_layer(from_fn_with_state(service.clone(), guard::identify))
         .route_layer(sessions)
         .route_layer(from_fn(guard::secure_cookies))
+        .merge(route::serve(open))
         .route("/assets/{fingerprint}/{name}", get(assets::file))
         .fallback(assets::page)
         .layer(from_fn_with_state(admission::Rooms::new(limits), admission::admit))
-        .merge(monitoring::health())
+        .merge(route::serve(monitoring::health()))
         .method_not_allowed_fallback(async || Problem::plain(StatusCode::METHOD_NOT_ALLOWED, "Use another method."))
         .with_state(service);
     let router = if mode == Mode::Demo { router.layer(from_fn(guard::loopback_only)) } else { router };

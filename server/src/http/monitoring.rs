@@ -10,27 +10,37 @@ use wire::Role;
 
 use super::problem::{Problem, Result};
 use super::rest::Who;
+use super::route::{self, Route, TEXT};
 
 /// Anybody may ask these, and they are answered however busy the server is.
-pub fn health() -> Router<Service> {
-    Router::new().route("/healthz", get(async || "ok\n")).route("/readyz", get(ready))
+pub fn health() -> Vec<Route> {
+    vec![
+        Route::get("/healthz", check_health, "See whether the server runs").gives_file(TEXT, "It does"),
+        Route::get("/readyz", check_readiness, "See whether it can decide")
+            .gives_file(TEXT, "It can")
+            .or(503, "Send requests to another node"),
+    ]
 }
 
-/// For any account.
-pub fn routes() -> Router<Service> {
-    Router::new().route("/metrics", get(metrics_for))
+pub fn routes() -> Vec<Route> {
+    let metrics = Route::get("/metrics", get_metrics, "Read this node's metrics");
+    vec![metrics.roles(&Role::ALL).gives_file(TEXT, "Prometheus's text format")]
 }
 
 /// For a listener of its own. It asks for no token, so it also answers while the store is away.
 pub fn open_routes() -> Router<Service> {
-    health().route("/metrics", get(metrics))
+    route::serve(health()).route("/metrics", get(metrics))
 }
 
-async fn ready(service: State<Service>) -> Result<&'static str> {
+async fn check_health() -> &'static str {
+    "ok\n"
+}
+
+async fn check_readiness(service: State<Service>) -> Result<&'static str> {
     service.readiness().map(|()| "ok\n").map_err(|reason| Problem::plain(StatusCode::SERVICE_UNAVAILABLE, reason))
 }
 
-async fn metrics_for(service: State<Service>, caller: Who) -> Result<impl IntoResponse> {
+async fn get_metrics(service: State<Service>, caller: Who) -> Result<impl IntoResponse> {
     caller.require_any(&Role::ALL)?;
     metrics(service).await
 }

@@ -2,14 +2,28 @@
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
 use serde::Serialize;
 use wire::ApiError;
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
 pub struct Problem {
     pub status: StatusCode,
     pub error: ApiError,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Error")]
+pub struct Body<'a> {
+    title: Option<&'a str>,
+    status: u16,
+    /// A sentence for people. `code` is for programs.
+    detail: String,
+    #[serde(flatten)]
+    error: &'a ApiError,
 }
 
 impl Problem {
@@ -49,14 +63,6 @@ impl From<ApiError> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        #[derive(Serialize)]
-        struct Body<'a> {
-            title: Option<&'a str>,
-            status: u16,
-            detail: String,
-            #[serde(flatten)]
-            error: &'a ApiError,
-        }
         let Self { status, error } = &self;
         let body = Body { title: status.canonical_reason(), status: status.as_u16(), detail: error.to_string(), error };
         let advice = match error {
@@ -67,6 +73,6 @@ impl IntoResponse for Problem {
             ApiError::Busy => Some([(header::RETRY_AFTER, HeaderValue::from(1))]),
             _ => None,
         };
-        (*status, advice, [(header::CONTENT_TYPE, "application/problem+json")], axum::Json(body)).into_response()
+        (*status, advice, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(body)).into_response()
     }
 }

@@ -6,33 +6,75 @@ use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use axum::routing::{get, post};
-use axum::{Extension, Json, Router};
-use model::machine::Step;
-use model::{Document, DocumentError, Key, Kind};
+use axum::{Extension, Json};
+use model::machine::{Event, Step};
+use model::{Document, DocumentError, Key, Kind, Request};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use service::{Caller, Service};
-use wire::{ApiError, ChangeId, DecideOptions, Decided, FollowUp, InstanceInfo, LoggedDecision, Review, Role};
+use wire::{
+    ApiError, ChangeId, DecideOptions, Decided, FollowUp, InstanceInfo, LoggedDecision, Review, Revision, Role, Sent,
+    VersionInfo,
+};
 
 use super::problem::{Problem, Result, no_route};
+use super::route::Route;
 use super::upload::{Limit, Upload};
 
 pub type Who = Extension<Caller>;
 pub type Id = std::result::Result<Path<String>, PathRejection>;
 
-pub fn routes() -> Router<Service> {
-    Router::new()
-        .route("/decide", post(decide))
-        .route("/api/v1/decisions/{id}", get(decision))
-        .route("/api/v1/changes", post(propose))
-        .route("/api/v1/changes/{id}", get(review))
-        .route("/api/v1/changes/{id}/approve", post(approve))
-        .route("/api/v1/changes/{id}/publish", post(publish))
-        .route("/api/v1/instances", post(start_instance))
-        .route("/api/v1/instances/{id}", get(instance))
-        .route("/api/v1/instances/{id}/events", post(send_event))
+pub fn deciding() -> Vec<Route> {
+    vec![
+        Route::post("/decide", decide, "Decide a request")
+            .roles(&[Role::Agent])
+            .query::<DecideOptions>()
+            .takes::<Request>()
+            .gives::<Decided>(200, "The decision, once it is logged. Act only on APPROVE"),
+        Route::get("/api/v1/decisions/{id}", get_decision, "Read a logged decision")
+            .roles(&Role::PEOPLE)
+            .gives::<DecisionRecord>(200, "The decision, its request and what followed"),
+    ]
+}
+
+pub fn changes() -> Vec<Route> {
+    vec![
+        Route::post("/api/v1/changes", propose, "Send a document for review")
+            .roles(&[Role::Author])
+            .takes::<Proposal>()
+            .gives::<Sent>(201, "The change is in review")
+            .or(422, "The document is invalid, or brings a new error finding to the live set"),
+        Route::get("/api/v1/changes/{id}", get_review, "Read a change")
+            .roles(&Role::PEOPLE)
+            .gives::<Review>(200, "All that the review page shows"),
+        Route::post("/api/v1/changes/{id}/approve", approve, "Approve a change")
+            .roles(&[Role::Reviewer])
+            .takes::<Approving>()
+            .gives::<Approved>(200, "The approval counts")
+            .or(403, "The reviewer had a hand in the change")
+            .or(409, "It is not in review, or the digest is out of date"),
+        Route::post("/api/v1/changes/{id}/publish", publish, "Publish an approved change")
+            .roles(&[Role::Admin])
+            .gives::<Published>(200, "It is live on this server")
+            .or(409, "It lacks approvals, its document was published anew, or the checks now fail"),
+    ]
+}
+
+pub fn instances() -> Vec<Route> {
+    vec![
+        Route::post("/api/v1/instances", start_instance, "Start an instance of a machine")
+            .roles(&[Role::Agent])
+            .takes::<Start>()
+            .gives::<InstanceInfo>(201, "The instance, in its first state"),
+        Route::get("/api/v1/instances/{id}", get_instance, "Read an instance")
+            .roles(&Role::ALL)
+            .gives::<InstanceInfo>(200, "The instance as it stands"),
+        Route::post("/api/v1/instances/{id}/events", send_event, "Send an event to an instance")
+            .roles(&[Role::Agent])
+            .takes::<Event>()
+            .gives::<Step>(200, "The state afterwards, whether the event was accepted or not"),
+    ]
 }
 
 async fn decide(
@@ -46,16 +88,17 @@ async fn decide(
     Ok(Json(service.decide(&caller, upload.read(Limit::REQUEST).await?, options).await?))
 }
 
-async fn decision(service: State<Service>, caller: Who, id: Id) -> Result<impl IntoResponse> {
-    #[derive(Serialize)]
-    struct Record {
-        #[serde(flatten)]
-        logged: LoggedDecision,
-        #[serde(flatten)]
-        follow_up: FollowUp,
-    }
+#[derive(Serialize, JsonSchema)]
+struct DecisionRecord {
+    #[serde(flatten)]
+    logged: LoggedDecision,
+    #[serde(flatten)]
+    follow_up: FollowUp,
+}
+
+async fn get_decision(service: State<Service>, caller: Who, id: Id) -> Result<impl IntoResponse> {
     let logged = service.get_decision(&caller, parse(id)?).await?;
-    Ok(Json(Record { follow_up: service.get_follow_up(&caller, logged.decision_id.clone()).await?, logged }))
+    Ok(Json(DecisionRecord { follow_up: service.get_follow_up(&caller, logged.decision_id.clone()).await?, logged }))
 }
 
 async fn propose(service: State<Service>, caller: Who, upload: Upload) -> Result<impl IntoResponse> {
@@ -67,15 +110,17 @@ async fn propose(service: State<Service>, caller: Who, upload: Upload) -> Result
     Ok((StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/changes/{}", sent.id))], Json(sent)))
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Proposal<'a> {
+    #[serde(borrow)]
+    #[schemars(with = "Document")]
+    document: &'a RawValue,
+    #[serde(default)]
+    summary: String,
+}
+
 fn read_proposal(body: &[u8]) -> wire::Result<(Document, String)> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Proposal<'a> {
-        #[serde(borrow)]
-        document: &'a RawValue,
-        #[serde(default)]
-        summary: String,
-    }
     let Proposal { document, summary } = object(body)?;
     let document = Document::from_json(document.get().as_bytes()).map_err(|error| match error {
         DocumentError::TooLarge => ApiError::TooLarge { message: error.to_string() },
@@ -85,52 +130,68 @@ fn read_proposal(body: &[u8]) -> wire::Result<(Document, String)> {
     Ok((document, summary))
 }
 
-async fn review(service: State<Service>, caller: Who, id: Id) -> Result<Json<Review>> {
+async fn get_review(service: State<Service>, caller: Who, id: Id) -> Result<Json<Review>> {
     Ok(Json(service.get_review(&caller, parse(id)?).await?))
 }
 
-async fn approve(service: State<Service>, caller: Who, id: Id, upload: Upload) -> Result<Json<Value>> {
-    // A misspelt `digest` must not approve whatever the change is now.
-    #[derive(Default, Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Approval {
-        digest: Option<String>,
-    }
-    caller.require(Role::Reviewer)?;
-    let (id, body): (ChangeId, _) = (parse(id)?, upload.read(Limit::REQUEST).await?);
-    let Approval { digest } = if body.is_empty() { Approval::default() } else { object(&body)? };
-    service.approve(&caller, id, digest.as_deref()).await?;
-    Ok(Json(json!({"id": id})))
+// A misspelt `digest` must not approve whatever the change is now.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Approving {
+    /// The `assessment.digest` of the change as it was read. Without it, the change is approved as it is now.
+    digest: Option<String>,
 }
 
-async fn publish(service: State<Service>, caller: Who, id: Id) -> Result<Json<Value>> {
+#[derive(Serialize, JsonSchema)]
+struct Approved {
+    id: ChangeId,
+}
+
+async fn approve(service: State<Service>, caller: Who, id: Id, upload: Upload) -> Result<Json<Approved>> {
+    caller.require(Role::Reviewer)?;
+    let (id, body): (ChangeId, _) = (parse(id)?, upload.read(Limit::REQUEST).await?);
+    let Approving { digest } = if body.is_empty() { Approving::default() } else { object(&body)? };
+    service.approve(&caller, id, digest.as_deref()).await?;
+    Ok(Json(Approved { id }))
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Published {
+    revision: Revision,
+    key: Key,
+    version: u32,
+    /// For a machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instances_on_older_versions: Option<u32>,
+}
+
+async fn publish(service: State<Service>, caller: Who, id: Id) -> Result<Json<Published>> {
     let version = service.publish_change(&caller, parse(id)?).await.map_err(|error| match error {
         // It passed the checks when it was sent, so it is the live set that is in the way.
         ApiError::Blocked { .. } => Problem::from(error).with_status(StatusCode::CONFLICT),
         _ => error.into(),
     })?;
-    let mut answer = json!({"revision": version.revision, "key": version.key, "version": version.number});
-    if version.kind == Kind::Machine {
-        let census = service.count_instances(&caller, version.key).await;
-        // It is live by now, so a failure to count must not read as a failure to publish.
-        answer["instances_on_older_versions"] = census.ok().map(|census| census.on_older_versions).into();
-    }
-    Ok(Json(answer))
+    let VersionInfo { revision, key, number, kind, .. } = version;
+    // It is live by now, so a failure to count must not read as a failure to publish.
+    let census = if kind == Kind::Machine { service.count_instances(&caller, key.clone()).await.ok() } else { None };
+    let instances_on_older_versions = census.map(|census| census.on_older_versions);
+    Ok(Json(Published { revision, key, version: number, instances_on_older_versions }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Start {
+    machine: Key,
 }
 
 async fn start_instance(service: State<Service>, caller: Who, upload: Upload) -> Result<impl IntoResponse> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Start {
-        machine: Key,
-    }
     caller.require(Role::Agent)?;
     let Start { machine } = object(&upload.read(Limit::REQUEST).await?)?;
     let started = service.start_instance(&caller, machine).await?;
     Ok((StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/instances/{}", started.id))], Json(started)))
 }
 
-async fn instance(service: State<Service>, caller: Who, id: Id) -> Result<Json<InstanceInfo>> {
+async fn get_instance(service: State<Service>, caller: Who, id: Id) -> Result<Json<InstanceInfo>> {
     Ok(Json(service.describe_instance(&caller, &parse(id)?).await?))
 }
 

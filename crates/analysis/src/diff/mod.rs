@@ -23,6 +23,7 @@ use crate::Phrase;
 use crate::solver::{Solver, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Diff {
     /// `None` when it could be neither proved nor refuted.
     pub equivalent: Option<bool>,
@@ -38,6 +39,7 @@ pub struct Diff {
 
 /// One row: requests that all go from one outcome and outputs to another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Change {
     pub kind: ChangeKind,
     /// The old decision for `example`.
@@ -57,6 +59,7 @@ pub struct Change {
 
 /// In the order in which rows are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
     /// It shows on requests that have a readable value for every field.

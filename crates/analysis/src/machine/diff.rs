@@ -14,6 +14,7 @@ use crate::Diff;
 use crate::solver::Unsettled;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MachineDiff {
     pub document: Key,
     /// Whether every sequence of events gets the same answers. `None` when it could be neither proved nor refuted.
@@ -24,6 +25,7 @@ pub struct MachineDiff {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Divergence {
     /// A shortest sequence after which the two differ. Both accept all but the last event alike.
     pub events: Vec<Event>,

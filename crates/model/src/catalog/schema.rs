@@ -11,6 +11,7 @@ use crate::{Field, FieldType, sentence};
 
 /// The default has no parameter, and takes none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Parameters"))]
 #[serde(deny_unknown_fields)]
 pub struct Schema {
     #[serde(rename = "type")]
@@ -28,6 +29,7 @@ fn as_the_standard_says() -> bool {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Object {
     #[default]
@@ -35,6 +37,7 @@ enum Object {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Property {
     #[serde(rename = "type")]
@@ -56,6 +59,7 @@ pub struct Property {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Type {
     String,
@@ -66,6 +70,7 @@ enum Type {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 enum Format {
     Date,
@@ -73,6 +78,7 @@ enum Format {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Items {
     #[serde(rename = "type")]

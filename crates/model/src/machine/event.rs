@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use crate::{Request, json, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(expecting = "an object with an `event`")]
 pub struct Event {
     /// An instance accepts each id once, so a sender can safely try again.

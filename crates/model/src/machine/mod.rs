@@ -22,6 +22,7 @@ use crate::{Condition, Field, Key, Lists, Part};
 pub const ANY: &str = "*";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Machine {
     pub key: Key,
@@ -47,6 +48,7 @@ pub struct Machine {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct State {
     pub id: String,
@@ -67,6 +69,7 @@ pub struct State {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Timeout {
     pub seconds: u32,
@@ -74,6 +77,7 @@ pub struct Timeout {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Transition {
     pub id: String,
@@ -95,6 +99,7 @@ pub struct Transition {
 
 /// One or more promises about the ways into `state`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "MachineGuarantee"))]
 #[serde(deny_unknown_fields)]
 pub struct Guarantee {
     pub id: String,
@@ -119,6 +124,7 @@ pub struct Guarantee {
 
 /// A test: events for a new instance, each with what should come of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SavedRun {
     pub name: String,
@@ -126,6 +132,7 @@ pub struct SavedRun {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SavedStep {
     pub send: Event,

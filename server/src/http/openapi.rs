@@ -1,0 +1,108 @@
+//! The OpenAPI document, made of the routes' declarations and the types that they take and give.
+
+use std::sync::LazyLock;
+
+use axum::Json;
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
+use serde_json::{Map, Value, json};
+
+use super::route::{Answer, Content, Route};
+
+static DOCUMENT: LazyLock<Value> = LazyLock::new(document);
+
+pub fn routes() -> Vec<Route> {
+    vec![Route::get("/api/openapi.json", describe_api, "Describe this API").gives::<Value>(200, "This document")]
+}
+
+async fn describe_api() -> Json<&'static Value> {
+    Json(&DOCUMENT)
+}
+
+fn document() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| {
+        settings.definitions_path = "/components/schemas".into();
+    });
+    let (mut schemas, mut paths, mut tags) = (settings.into_generator(), json!({}), Vec::new());
+    for (tag, routes) in super::api().into_iter().chain([("Health", super::monitoring::health())]) {
+        tags.push(json!({"name": tag}));
+        for route in routes {
+            paths[route.path][route.method] = operation(tag, &route, &mut schemas);
+        }
+    }
+    let token = json!({"type": "http", "scheme": "bearer", "description": "An API token, which an admin creates"});
+    json!({
+        "openapi": "3.1.0",
+        "info": {"title": "Policy Canvas", "version": env!("CARGO_PKG_VERSION")},
+        "servers": [{"url": "/"}],
+        "tags": tags,
+        "paths": paths,
+        "components": {"schemas": schemas.take_definitions(true), "securitySchemes": {"token": token}},
+    })
+}
+
+fn operation(tag: &str, route: &Route, schemas: &mut SchemaGenerator) -> Value {
+    let mut responses = Map::new();
+    for Answer { status, meaning, content: given } in &route.answers {
+        let mut response = json!({"description": meaning});
+        if let Some(given) = given.or((*status >= 400).then_some(route.failure)) {
+            response["content"] = content(given, schemas);
+        }
+        responses.insert(status.to_string(), response);
+    }
+    responses.insert("default".into(), json!({"description": "An error", "content": content(route.failure, schemas)}));
+    let mut operation = json!({
+        "tags": [tag],
+        "operationId": route.name,
+        "summary": route.summary,
+        // Any one of these is enough.
+        "security": Vec::from_iter(route.roles.iter().map(|role| json!({"token": [role]}))),
+        "parameters": parameters(route, schemas),
+        "responses": responses,
+    });
+    if let Some(body) = route.body {
+        operation["requestBody"] = json!({"content": content(body, schemas)});
+    }
+    operation
+}
+
+fn parameters(route: &Route, schemas: &mut SchemaGenerator) -> Vec<Value> {
+    let names = route.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+    let in_path = names.map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}));
+    let query = route.query.map(|describe| describe(schemas).to_value()).unwrap_or_default();
+    let in_query = query["properties"].as_object().into_iter().flatten().map(|(name, schema)| {
+        let required = query["required"].as_array().is_some_and(|required| required.contains(&json!(name)));
+        json!({"name": name, "in": "query", "required": required, "schema": schema})
+    });
+    in_path.chain(in_query).collect()
+}
+
+fn content(Content { media_type, schema }: Content, schemas: &mut SchemaGenerator) -> Value {
+    json!({media_type: schema.map_or(json!({}), |describe| json!({"schema": describe(schemas)}))})
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use service::{KeyPair, Location, Mode, Service, Store};
+
+    use crate::http::{MONITORS, router};
+
+    /// What only the pages use.
+    const FOR_PAGES: [&str; 2] = ["/fn/{*name}", "/assets/{fingerprint}/{name}"];
+
+    #[tokio::test]
+    async fn every_route_is_described() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&Location::Folder(folder.path().into())).await.unwrap();
+        let service = Service::new(store, KeyPair::generate().unwrap().into(), Mode::Normal).unwrap();
+        let router = router(service, Mode::Normal, MONITORS);
+        // axum shows its table of paths in no other way. That of its fallback comes second.
+        let shown = format!("{router:?}");
+        let (table, _) = shown.split_once("fallback_router").unwrap();
+        let served: BTreeSet<_> = table.split('"').filter(|text| text.starts_with('/')).collect();
+        let described = super::DOCUMENT["paths"].as_object().unwrap().keys().map(String::as_str);
+        assert_eq!(served, described.chain(FOR_PAGES).collect(), "declare each route for programs as a `Route`");
+    }
+}
