@@ -26,5 +26,6 @@ status:
 decision_logs:
   service: policy-canvas
   reporting:
+    upload_size_limit_bytes: 90000
     min_delay_seconds: 1
     max_delay_seconds: 5

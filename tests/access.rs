@@ -7,7 +7,9 @@ use serde::Serialize;
 use serde_json::json;
 use server_fn::ServerFn;
 use wire::Role::{self, Admin, Agent, Author, Operator, Reviewer};
-use wire::{AccountId, Attempt, ChangeId, CommentId, DecisionId, DraftSource, InstanceId, Settings, TokenId, Used};
+use wire::{
+    AccountId, Attempt, ChangeId, CommentId, DecisionId, DraftSource, InstanceId, Settings, TokenId, Used, WebhookId,
+};
 
 use crate::support::{Client, TestApp, key, limit};
 
@@ -37,6 +39,9 @@ fn functions() -> Vec<Call> {
         call(ANYONE, SignIn { name: text(), password: text() }),
         call(ANYONE, SignInToDemo { role: Admin }),
         call(ANYONE, SetUp { token: text(), name: text(), password: text() }),
+        call(ANYONE, BeginSso {}),
+        call(ANYONE, FinishSso { ticket: text(), query: text() }),
+        call(ANYONE, LinkAccount { password: text() }),
         call(ANYONE, SignOut {}),
         call(PEOPLE, ChangePassword { current: text(), new: text() }),
         call(PEOPLE, ListDocuments {}),
@@ -97,6 +102,13 @@ fn functions() -> Vec<Call> {
         call(&[Role::Operator], AnswerPrompt { id: DecisionId(text()), approve: true }),
         call(&[Admin], ListKeys {}),
         call(&[Admin], RotateKeys {}),
+        call(&[Admin], GetFleet {}),
+        call(&[Admin], ListWebhooks {}),
+        call(&[Admin], SaveWebhook { id: None, url: text(), topics: [].into() }),
+        call(&[Admin], GetWebhookSecret { id: WebhookId(text()) }),
+        call(&[Admin], RemoveWebhook { id: WebhookId(text()) }),
+        call(&[Admin], TestWebhook { id: WebhookId(text()) }),
+        call(&[Admin], RetryWebhook { id: WebhookId(text()) }),
         call(&[Admin], ListAccounts {}),
         call(&[Admin], CreateAccount { name: text(), roles: [].into(), password: None }),
         call(&[Admin], SetRoles { id: account, roles: [].into() }),

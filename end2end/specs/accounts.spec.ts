@@ -63,7 +63,7 @@ test("an admin manages accounts, tokens and settings", async ({ page, waiting, s
   await row.getByRole("button", { name: "API tokens" }).click();
   await page.getByLabel("What is the new token for?").fill("Checkout");
   await page.getByRole("button", { name: "Create token" }).click();
-  const token = await page.locator(".secret").innerText();
+  const token = await page.getByRole("group", { name: "The token" }).locator("code").innerText();
   await expectAccessible(page);
   await page.keyboard.press("Escape");
   expect(await api.decide(transfer(5), token)).toBe("APPROVE");

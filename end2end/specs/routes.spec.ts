@@ -14,6 +14,8 @@ const pages = (waiting: string): [Role, string, string][] => [
   ["operator", `/evidence/3/${TRANSFERS}`, "Evidence: Transfer limits, version 3"],
   ["operator", "/audit", "Audit"],
   ["admin", "/admin", "Admin"],
+  ["admin", "/admin/fleet", "OPA fleet"],
+  ["admin", "/admin/webhooks", "Webhooks"],
   ["admin", "/reviews/eight", "Page not found"],
 ];
 

@@ -54,7 +54,10 @@ export const test = base.extend<Fixtures>({
         }
       });
       context.on("request", (request) => {
-        if (request.url().startsWith("http") && new URL(request.url()).origin !== server.url) {
+        if (
+          request.url().startsWith("http") &&
+          ![server.url, server.provider].includes(new URL(request.url()).origin)
+        ) {
           faults.push(`request to another host: ${request.url()}`);
         }
       });

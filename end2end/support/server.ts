@@ -13,14 +13,17 @@ export interface Server {
   url: string;
   /** From `demo`, the agent's API token. From `serve`, the token in the link for creating the first admin. */
   token: string;
+  /** Another origin that the browser may go to. */
+  provider?: string;
   stop(): Promise<void>;
 }
 
-/** Starts the real binary on a free loopback port, with a store of its own. */
-export async function startServer(command: Command): Promise<Server> {
+/** Starts the real binary with a store of its own, on a free loopback port unless `variables` name one. */
+export async function startServer(command: Command, variables: Record<string, string> = {}): Promise<Server> {
   const data = await mkdtemp(join(tmpdir(), "policy-canvas-test-"));
   const store = command === "serve" ? ["--data", data] : [];
-  const child = spawn(BINARY, [command, "--listen", "127.0.0.1:0", ...store], { stdio: ["ignore", "pipe", "pipe"] });
+  const env = { ...process.env, POLICY_CANVAS_LISTEN: "127.0.0.1:0", ...variables };
+  const child = spawn(BINARY, [command, ...store], { env, stdio: ["ignore", "pipe", "pipe"] });
   let log = "";
   child.stderr.on("data", (text) => (log += text));
   await once(child, "spawn").catch(() => {
@@ -38,7 +41,7 @@ export async function startServer(command: Command): Promise<Server> {
     url ??= /http:\S+/.exec(line)?.[0];
     const token = /(?:Bearer |token=)([^\s']+)/.exec(line)?.[1];
     if (url && token) {
-      return { url, token, stop };
+      return { url, token, provider: variables.POLICY_CANVAS_OIDC_ISSUER, stop };
     }
   }
   await stop();

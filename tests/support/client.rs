@@ -29,9 +29,7 @@ pub struct Reply {
 impl Client {
     /// A browser on one of the server's pages, in which nobody has signed in.
     pub fn browser(url: &str) -> Self {
-        // It fails if another test has done so already.
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let http = service::outbound::builder().no_proxy().tls_certs_only([]).build().unwrap();
         Self { http, url: url.into(), token: None, origin: Some(url.into()), cookie: Arc::default() }
     }
 

@@ -2,6 +2,8 @@
 
 mod app;
 mod client;
+mod mock;
+mod opa;
 mod postgres;
 mod process;
 mod relay;
@@ -14,6 +16,8 @@ use testing::{rule, test};
 
 pub use app::{PASSWORD, TestApp};
 pub use client::{Client, Reply};
+pub use mock::mock;
+pub use opa::Opa;
 pub use postgres::Cluster;
 pub use process::{Server, printed, run};
 pub use relay::{Cut, Relay};

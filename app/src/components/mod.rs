@@ -13,6 +13,7 @@ mod page;
 mod popover;
 mod remote;
 mod sample;
+mod snippet;
 mod tabs;
 mod uses;
 mod windowed;
@@ -30,6 +31,7 @@ pub use page::{Ago, Avatar, Empty, Head, Sheet, Time, Warning, a_few_at_a_time, 
 pub use popover::{Menu, MenuItem, Popover};
 pub use remote::{Failure, Loaded, Remote, Task, TaskButton, Waiting, load};
 pub use sample::SampleDialog;
+pub use snippet::Snippet;
 pub use tabs::{Tab, Tabs};
 pub use uses::{UsesButton, UsesDialog};
 pub use windowed::Windowed;

@@ -22,7 +22,7 @@ mod review;
 mod sensitive;
 mod status;
 
-pub use admin::AdminPage;
+pub use admin::{AdminPage, FleetPage, WebhooksPage};
 pub use advisories::AdvisoriesPage;
 pub use catalog::CatalogPage;
 pub use compare::ComparePage;

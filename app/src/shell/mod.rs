@@ -4,6 +4,7 @@ pub mod links;
 mod routes;
 mod session;
 mod sign_in;
+mod sso;
 mod theme;
 mod top_bar;
 

@@ -9,6 +9,7 @@ use leptos_router::params::ParamsMap;
 use leptos_router::{NavigateOptions, path};
 use model::{Catalog, Kind};
 
+use super::sso;
 use crate::editor::{EditorPage, NewMachinePage, NewPolicyPage};
 use crate::pages::*;
 use crate::transfer::ImportPage;
@@ -36,13 +37,16 @@ pub fn Pages() -> impl IntoView {
             <Route path=path!("/advisories") view=page(|_| Some(AdvisoriesPage().into_any())) />
             <Route path=path!("/audit") view=page(|_| Some(AuditPage().into_any())) />
             <Route path=path!("/admin") view=page(|_| Some(AdminPage().into_any())) />
+            <Route path=path!("/admin/fleet") view=page(|_| Some(FleetPage().into_any())) />
+            <Route path=path!("/admin/webhooks") view=page(|_| Some(WebhooksPage().into_any())) />
             <Route path=path!("/import") view=page(|_| Some(ImportPage().into_any())) />
             <Route path=path!("/new") view=page(|_| Some(NewPolicyPage().into_any())) />
             <Route
                 path=path!("/drafts/:id")
                 view=page(|at| Some(view! { <EditorPage id=param(at, "id")? /> }.into_any()))
             />
-            <Route path=path!("/setup") view=page(|_| Some(replaced_by("/admin"))) />
+            <Route path=path!("/sso") view=page(|_| Some(replaced_by(sso::wanted_page()))) />
+            <Route path=path!("/setup") view=page(|_| Some(replaced_by("/admin".into()))) />
         </FlatRoutes>
     }
 }
@@ -97,6 +101,6 @@ fn comparison(at: &ParamsMap) -> Option<AnyView> {
     Some(view! { <ComparePage key before after /> }.into_any())
 }
 
-fn replaced_by(path: &'static str) -> AnyView {
+fn replaced_by(path: String) -> AnyView {
     view! { <Redirect path options=NavigateOptions { replace: true, ..Default::default() } /> }.into_any()
 }

@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
 use model::sentence;
-use wire::Role;
+use wire::{Role, Session};
 
+use super::sso::{self, Returning, SsoButton};
 use super::top_bar::Logo;
 use super::{set_title, use_session};
 use crate::components::{Avatar, Failure, Form, Icon, NewPassword, Task, TaskButton, TextBox};
@@ -12,11 +13,12 @@ use crate::components::{Avatar, Failure, Form, Icon, NewPassword, Task, TaskButt
 /// The whole window, for someone who is not signed in.
 #[component]
 pub fn Entrance() -> impl IntoView {
-    let needs_setup = untrack(|| use_session().get().needs_setup);
+    let Session { needs_setup, sso, .. } = untrack(|| use_session().get());
     let (title, body) = match use_query_map().read_untracked().get("token") {
         Some(token) if needs_setup => ("Create the first admin", view! { <SetUp token /> }.into_any()),
+        _ if sso && sso::is_returning() => ("Sign in", view! { <Returning><SignInForm /></Returning> }.into_any()),
         _ => {
-            let first = needs_setup.then(|| {
+            let first = (needs_setup && !sso).then(|| {
                 view! {
                     <p class="note accent">
                         "There is no admin yet. To create one, open the link that the server printed when it started."
@@ -40,14 +42,16 @@ pub fn SignInForm() -> impl IntoView {
     let (session, task) = (use_session(), Task::default());
     let (name, password) = (RwSignal::new(session.name()), RwSignal::new(String::new()));
     let submit = move || task.run(api::sign_in(name.get(), password.get()), move |found| session.set(found));
-    let demo = untrack(|| session.get().demo);
+    let Session { demo, sso, .. } = untrack(|| session.get());
+    let only_way = !demo && !sso;
     view! {
         {demo.then(DemoRoles)}
+        {sso.then(|| view! { <SsoButton /><small class="divider">"or with a password"</small> })}
         <Form on_submit=submit>
-            <TextBox label="Name" value=name complete="username" first=!demo />
+            <TextBox label="Name" value=name complete="username" first=only_way />
             <TextBox label="Password" value=password kind="password" complete="current-password" />
             <Failure task />
-            <TaskButton task label="Sign in" class=if demo { "" } else { "primary" } />
+            <TaskButton task label="Sign in" class=if only_way { "primary" } else { "" } />
         </Form>
     }
 }

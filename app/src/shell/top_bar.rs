@@ -18,7 +18,7 @@ const SECTIONS: [(&str, &str, &[&str]); 9] = [
     ("Catalog", links::CATALOG, &[links::CATALOG]),
     ("Advisories", "/advisories", &[]),
     ("Audit", "/audit", &[]),
-    ("Admin", ADMIN, &[]),
+    ("Admin", ADMIN, &[ADMIN]),
 ];
 const REVIEWS: &str = "/reviews";
 const INBOX: &str = "/inbox";
@@ -97,6 +97,7 @@ fn AccountMenu() -> impl IntoView {
         changing.set(true);
     };
     let sign_out = move || task.run(api::sign_out(), move |signed_out| session.set(signed_out));
+    let linked = untrack(|| session.account()).is_some_and(|account| account.issuer.is_some());
     let roles = move || {
         let roles = session.account().into_iter().flat_map(|account| account.roles);
         format!("Your roles: {}", roles.map(Role::name).collect::<Vec<_>>().join(", "))
@@ -109,7 +110,7 @@ fn AccountMenu() -> impl IntoView {
                     {theme::CHOICES.into_iter().map(theme_choice).collect_view()}
                 </div>
                 <div class="options">
-                    <MenuItem icon="key" label="Change password" on_choose=change_password />
+                    <MenuItem icon="key" label="Change password" disabled=linked on_choose=change_password />
                     <MenuItem icon="leave" label="Sign out" on_choose=sign_out />
                     <Failure task />
                 </div>

@@ -38,6 +38,11 @@ server_functions! {
     "session/demo" fn sign_in_to_demo(role: Role) -> Session;
     /// Creates the first admin and signs them in. `token` is from the printed link, `/setup?token=…`.
     "session/set-up" fn set_up(token: String, name: String, password: String) -> Session;
+    "session/sso/begin" fn begin_sso() -> Departure;
+    /// `query` is that with which the provider sent the browser back.
+    "session/sso/finish" fn finish_sso(ticket: String, query: String) -> Arrival;
+    /// After [`Arrival::NameTaken`].
+    "session/sso/link" fn link_account(password: String) -> Session;
     "session/sign-out" fn sign_out() -> Session;
     /// Ends the account's other sign-ins.
     "session/password" fn change_password(current: String, new: String) -> ();
@@ -181,4 +186,17 @@ server_functions! {
     /// Answers with the secret, which cannot be seen again.
     "tokens/create" fn create_token(account: AccountId, label: String) -> String;
     "tokens/revoke" fn revoke_token(id: TokenId) -> ();
+}
+
+// Other systems. All of these are for admins.
+server_functions! {
+    "fleet/get" fn get_fleet() -> Fleet;
+    "webhooks/list" fn list_webhooks() -> Vec<Webhook>;
+    /// Without an `id` it adds one.
+    "webhooks/save" fn save_webhook(id: Option<WebhookId>, url: String, topics: Topics) -> WebhookId;
+    "webhooks/secret" fn get_webhook_secret(id: WebhookId) -> String;
+    "webhooks/remove" fn remove_webhook(id: WebhookId) -> ();
+    "webhooks/test" fn test_webhook(id: WebhookId) -> ();
+    /// Sends again at once all that has failed, given up or not.
+    "webhooks/retry" fn retry_webhook(id: WebhookId) -> ();
 }

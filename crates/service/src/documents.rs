@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use analysis::Override;
 use jiff::Timestamp;
 use model::{Document, Key};
-use wire::{ApiError, ChangeInfo, Comparison, DocumentInfo, DocumentPage, Result, Role, Version, VersionInfo};
+use wire::{
+    ApiError, ChangeInfo, Comparison, DocumentInfo, DocumentPage, Result, Revision, Role, Snapshot, Version,
+    VersionInfo,
+};
 
 use crate::changes::{self, may_undo};
 use crate::live::{Live, Meaning};
 use crate::store::Db;
 use crate::work::blocking;
-use crate::{Caller, Service, fault};
+use crate::{Caller, Service, ensure, fault};
 
 /// Leaves out the large columns.
 macro_rules! select_versions {
@@ -44,6 +47,26 @@ impl Service {
     pub async fn list_live_documents(&self, caller: &Caller) -> Result<Vec<Document>> {
         caller.require_person()?;
         Ok(self.live().documents().cloned().collect())
+    }
+
+    /// The documents that were live at `revision`, or else those that are now.
+    pub async fn get_snapshot(&self, caller: &Caller, revision: Option<Revision>) -> Result<Snapshot> {
+        caller.require_person()?;
+        self.follow().await?;
+        let live = self.live();
+        let Some(revision) = revision.filter(|revision| *revision != live.revision) else {
+            return Ok(Snapshot { revision: live.revision, documents: live.documents().cloned().collect() });
+        };
+        ensure(revision < live.revision, || ApiError::not_found(format_args!("revision {revision}")))?;
+        let newest = sql!("SELECT MAX(revision) FROM versions WHERE revision <= $1 GROUP BY key", revision);
+        let (newest, mut documents): (Vec<Revision>, _) =
+            (newest.all(&mut *self.store.read().await?).await?, Vec::new());
+        for revision in newest {
+            let text = self.sealed_document(revision).await?;
+            documents.extend(blocking(|| parse(text)).await?);
+        }
+        documents.sort_by(|one: &Document, other| one.key().cmp(other.key()));
+        Ok(Snapshot { revision, documents })
     }
 
     pub async fn list_overrides(&self, caller: &Caller) -> Result<Vec<Override>> {

@@ -14,16 +14,19 @@ mod decisions;
 mod documents;
 mod es256;
 mod evidence;
+mod fleet;
 mod guard;
 mod health;
 mod instances;
 mod live;
 pub mod metrics;
+pub mod outbound;
 mod seals;
 mod settings;
 mod templates;
 mod trials;
 mod upkeep;
+mod webhooks;
 mod work;
 
 use std::fmt::Display;
@@ -33,7 +36,7 @@ use std::sync::Arc;
 use model::sentence;
 use wire::{ApiError, Result};
 
-pub use access::{Caller, Sessions};
+pub use access::{Caller, OidcOptions, Provider, Sessions};
 pub use es256::KeyPair;
 pub use seals::{Checkpoint, Custody, KeyError, Verdict};
 pub use store::{BackupError, KeyPlace, Location, OpenError, Store, backup, restore};
@@ -58,6 +61,7 @@ pub struct Shared {
     analyses: work::Lane,
     machines: instances::Versions,
     signer: guard::Signer,
+    bundles: fleet::Shelf,
     /// Long polls take turns to read again, so that however many there are, they use one connection.
     polling: tokio::sync::Mutex<()>,
 }
@@ -85,6 +89,7 @@ impl Service {
             analyses: work::Lane::sparing_a_core(),
             machines: instances::Versions::default(),
             signer: guard::Signer::default(),
+            bundles: fleet::Shelf::default(),
             polling: tokio::sync::Mutex::default(),
             store,
         })))
@@ -97,6 +102,7 @@ impl Service {
         tokio::spawn(self.clone().keep_following());
         tokio::spawn(self.clone().keep_up());
         tokio::spawn(self.clone().keep_time());
+        tokio::spawn(self.clone().keep_delivering());
         tokio::spawn(self.clone().keep_sweeping());
         tokio::spawn(self.clone().keep_counting());
         Ok(())

@@ -7,7 +7,7 @@ use analysis::Diff;
 use engine::{LiveSet, Program};
 use jiff::Timestamp;
 use model::{Catalog, CompiledMachine, CompiledPolicy, Decision, Document, Key, Reason, Request};
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::{Mutex, MutexGuard, Notify};
 use wire::{ApiError, NamedCanary, Result, Revision};
 
 use crate::changes::Running;
@@ -134,6 +134,8 @@ pub struct Current {
     turn: Mutex<()>,
     /// Held while another node's versions are compiled. A publish's long analysis must not hold that up.
     following: Mutex<()>,
+    /// Told of each new revision, and of a canary's start and end.
+    pub replaced: Notify,
 }
 
 impl Current {
@@ -141,10 +143,11 @@ impl Current {
     fn replace_if(&self, next: Arc<Live>, is_due: fn(Revision, Revision) -> bool) {
         let revision = next.revision;
         let mut live = self.live.write().unwrap_or_else(PoisonError::into_inner);
-        if is_due(live.revision, revision) {
+        if is_due(live.revision, revision) && !Arc::ptr_eq(&live, &next) {
             // Freeing a large set takes a while, so the old one outlives the lock.
             let old = std::mem::replace(&mut *live, next);
             drop(live);
+            self.replaced.notify_waiters();
             if old.revision < revision {
                 tracing::info!(revision = revision.0, "a new revision is live");
             }

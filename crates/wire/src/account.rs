@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::{AccountId, TokenId};
 
 pub const MIN_PASSWORD_CHARS: usize = 12;
+/// The page to which a sign-in provider sends the browser back.
+pub const SSO_PAGE: &str = "/sso";
 
 /// No role implies another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -66,6 +68,8 @@ pub struct Account {
     pub name: String,
     pub roles: Roles,
     pub disabled: bool,
+    /// The provider through which it signs in, and from whose groups it takes its roles each time.
+    pub issuer: Option<String>,
     pub created_at: Timestamp,
 }
 
@@ -90,12 +94,30 @@ pub struct Session {
     pub account: Option<Account>,
     /// One-click sign-in is on offer, for each of [`Role::PEOPLE`].
     pub demo: bool,
+    /// Single sign-on is on offer.
+    pub sso: bool,
     /// There is no admin yet: the server printed a link for creating one.
     pub needs_setup: bool,
     /// How many changes wait for this account.
     pub waiting: usize,
     /// How many prompts and instances wait for it, if it is an operator's.
     pub inbox: usize,
+}
+
+/// The way to the sign-in provider.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Departure {
+    pub url: String,
+    /// A secret that the browser keeps until it is back.
+    pub ticket: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arrival {
+    SignedIn(Session),
+    /// Another account has this name. Its password links it.
+    NameTaken(String),
 }
 
 impl Session {

@@ -37,6 +37,15 @@ pub struct Version {
     pub document: Option<Document>,
 }
 
+/// The live set at one revision.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Snapshot {
+    pub revision: Revision,
+    /// In the order of their keys.
+    pub documents: Vec<Document>,
+}
+
 /// A row in the list of documents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DocumentInfo {

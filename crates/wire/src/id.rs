@@ -46,4 +46,6 @@ ids! {
     Revision(i64);
     DecisionId(String);
     InstanceId(String);
+    WebhookId(String);
+    DeliveryId(String);
 }

@@ -7,24 +7,31 @@ mod change;
 mod decision;
 mod document;
 mod error;
+mod fleet;
 mod follow_up;
 mod id;
 mod instance;
 mod review;
 mod traffic;
 mod trial;
+mod webhook;
 
 use serde::{Deserialize, Serialize};
 
-pub use account::{Account, AccountAccess, MIN_PASSWORD_CHARS, Role, Roles, Session, Settings, Token};
+pub use account::{
+    Account, AccountAccess, Arrival, Departure, MIN_PASSWORD_CHARS, Role, Roles, SSO_PAGE, Session, Settings, Token,
+};
 pub use audit::{AuditEntry, Event};
 pub use catalog::{CatalogField, Usage, Used};
 pub use change::{Attempt, ChangeInfo, Draft, DraftSource, Saved, Sent, Status};
 pub use decision::{DecideOptions, Decided, LoggedDecision};
-pub use document::{Comparison, Content, DocumentInfo, DocumentPage, Evidence, Version, VersionInfo};
+pub use document::{Comparison, Content, DocumentInfo, DocumentPage, Evidence, Snapshot, Version, VersionInfo};
 pub use error::{ApiError, Result};
+pub use fleet::{BUNDLE_NAME, Fleet, Gaps, OpaAgent, OpaReport, Standing};
 pub use follow_up::{Execution, ExecutionStatus, FollowUp, Prompt, PromptItem, PromptStatus, Reported, SigningKey};
-pub use id::{AccountId, CanaryId, ChangeId, CommentId, DecisionId, InstanceId, Revision, TokenId};
+pub use id::{
+    AccountId, CanaryId, ChangeId, CommentId, DecisionId, DeliveryId, InstanceId, Revision, TokenId, WebhookId,
+};
 pub use instance::{Census, Choice, InboxItem, InstanceInfo, InstancePage, NamedInstance, TimelineEntry};
 pub use review::{Approval, Assessment, Comment, Permissions, Queue, Review};
 pub use traffic::{
@@ -32,6 +39,7 @@ pub use traffic::{
     MASKED, Marks, Ruling,
 };
 pub use trial::{Backtest, Canary, CanaryReport, Disagreement, Disagreements, NamedCanary, Shadow};
+pub use webhook::{Delivery, Topic, Topics, Webhook};
 
 /// A part of a long list, newest first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -39,6 +39,8 @@ pub struct Review {
     pub history: Vec<VersionInfo>,
     /// What has happened to this change, oldest first.
     pub activity: Vec<AuditEntry>,
+    /// How a fleet of OPA agents decides otherwise than the server while this is live.
+    pub fleet: Vec<String>,
     pub may: Permissions,
 }
 

@@ -7,6 +7,7 @@ mod accounts;
 mod backups;
 mod bundle;
 mod check;
+mod checkout;
 mod demo;
 mod diff;
 mod documents;
@@ -16,9 +17,11 @@ mod export;
 mod import;
 mod input;
 mod logs;
+mod remote;
 mod report;
 mod seals;
 mod serve;
+mod sso;
 mod store;
 mod system;
 mod tabular;
@@ -62,6 +65,10 @@ pub enum Command {
     Export(export::Args),
     /// Make a document of a spreadsheet, a decision table or SCXML
     Import(import::Args),
+    /// Write a server's live documents to a folder, keeping the edits made there
+    Pull(checkout::Pull),
+    /// Send the documents that were edited in a folder for review
+    Push(checkout::Push),
 }
 
 impl Command {
@@ -87,6 +94,8 @@ impl Command {
             Self::Eval(args) => eval::run(args),
             Self::Export(args) => export::run(args),
             Self::Import(args) => import::run(args),
+            Self::Pull(args) => checkout::pull(args),
+            Self::Push(args) => checkout::push(args),
         }
     }
 }

@@ -10,7 +10,7 @@ use service::Mode;
 use tokio::net::{TcpListener, TcpSocket};
 
 use super::system::{allow_open_files, stop_signal};
-use super::{logs, store};
+use super::{logs, sso, store};
 use crate::http::{self, Limits};
 
 const FEWEST_CONNECTIONS: i64 = 8;
@@ -31,6 +31,8 @@ pub struct Args {
     logs: logs::Args,
     #[command(flatten)]
     store: store::Args,
+    #[command(flatten)]
+    sso: sso::Args,
 }
 
 #[derive(clap::Args)]
@@ -49,9 +51,11 @@ pub struct Listen {
     client_timeout: u32,
 }
 
-pub fn run(Args { listen, metrics_listen, logs, store }: Args) -> Result<ExitCode> {
+pub fn run(Args { listen, metrics_listen, logs, store, sso }: Args) -> Result<ExitCode> {
     logs.start();
+    let provider = sso.provider()?;
     store::run(store, Mode::Normal, async |service| {
+        service.offer_sso(provider);
         service.start().await.context("cannot load the live documents")?;
         let ((listener, url), stop) = (listen.bind()?, stop_signal()?);
         let monitors = metrics_listen.map(|address| bind(address, "--metrics-listen")).transpose()?;

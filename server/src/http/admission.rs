@@ -81,7 +81,7 @@ impl Rooms {
 
     fn of(&self, route: &str) -> &Arc<Room> {
         match route {
-            "/decide" | "/v1/data/policy_canvas/decision" => &self.decisions,
+            "/decide" | "/v1/data/policy_canvas/decision" | "/v1/data/{*path}" => &self.decisions,
             "/api/v1/prompts/{id}" | "/bundles/live.tar.gz" => &self.polls,
             // Only here is a body read from somebody who is not known, who may be slow on purpose.
             "/fn/{*name}" | "/assets/{fingerprint}/{name}" | "" => &self.pages,

@@ -1,8 +1,7 @@
 //! The routes by which an agent learns its tools, waits for a person, and carries an action out once.
 
 use axum::Json;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use schemars::JsonSchema;
@@ -12,11 +11,9 @@ use service::Service;
 use wire::{ApiError, DecisionId, Execution, ExecutionStatus, Prompt, Reported, Role};
 
 use super::problem::Result;
-use super::rest::{Id, Who, object, parse};
+use super::rest::{Id, Options, Who, object, parse};
 use super::route::Route;
 use super::upload::{Limit, Upload};
-
-type Options<T> = std::result::Result<Query<T>, QueryRejection>;
 
 /// A token holds its action, which can grow as it is written out again and encoded.
 const TOKEN: Limit = Limit { of: "token", bytes: 8 * model::limits::REQUEST_BYTES, wrapping: 0 };

@@ -26,7 +26,16 @@ pub async fn page(method: Method, uri: Uri) -> Result<impl IntoResponse> {
     if ![Method::GET, Method::HEAD].contains(&method) || NOT_PAGES.contains(&first) {
         return Err(no_route());
     }
-    let index = find("index.html").ok_or_else(|| ApiError::not_found("page in this build"))?;
+    html("index.html")
+}
+
+/// The OpenAPI document, for people.
+pub async fn reference() -> Result<impl IntoResponse> {
+    html("api.html")
+}
+
+fn html(name: &'static str) -> Result<impl IntoResponse> {
+    let index = find(name).ok_or_else(|| ApiError::not_found("page in this build"))?;
     let html = String::from_utf8_lossy(index.plain).replace("{assets}", &format!("/assets/{FINGERPRINT}"));
     Ok(([(header::CACHE_CONTROL, "no-cache")], Html(html)))
 }

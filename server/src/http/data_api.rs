@@ -1,48 +1,137 @@
 //! `/decide` in the form of OPA's Data API, so that clients written for OPA work unchanged.
 
-use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
-use serde_json::json;
+use model::{Decision, Request};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use service::Service;
-use wire::{DecideOptions, Decided, Role};
+use wire::{ApiError, DecideOptions, Decided, DecisionId, InstanceId, Role};
 
-use super::problem::{Problem, Result};
-use super::rest::{Who, object};
-use super::route::Route;
+use super::opa::{Result, as_opa};
+use super::rest::{self, Who, object};
+use super::route::{JSON, Route};
 use super::upload::{Limit, Upload};
 
+/// Where the decision lies in OPA's tree of data.
+const DECISION: [&str; 2] = ["policy_canvas", "decision"];
+const QUERY: Limit = Limit { wrapping: 1024, ..Limit::REQUEST };
+
 pub fn routes() -> Vec<Route> {
-    vec![Route::post("/v1/data/policy_canvas/decision", answer, "Decide a request").roles(&[Role::Agent])]
+    let part = "That part of the decision. Any other path is undefined, and has no `result`";
+    as_opa([
+        Route::post("/v1/data/policy_canvas/decision", query_decision, "Decide a request")
+            .query::<Options>()
+            .takes::<DataQuery>()
+            .gives::<DataAnswer<Decided>>(200, "The decision, once it is logged"),
+        Route::get("/v1/data/policy_canvas/decision", read_decision, "Decide a request that is in the address")
+            .query::<Options>()
+            .gives::<DataAnswer<Decided>>(200, "The decision, once it is logged"),
+        Route::post("/v1/data/{*path}", query_data, "Decide a request, and answer with a part")
+            .query::<Options>()
+            .takes::<DataQuery>()
+            .gives::<DataAnswer<Value>>(200, part),
+        Route::get("/v1/data/{*path}", read_data, "Decide a request that is in the address, and answer with a part")
+            .query::<Options>()
+            .gives::<DataAnswer<Value>>(200, part),
+    ])
 }
 
-async fn answer(service: State<Service>, caller: Who, upload: Upload) -> Response {
-    match decide(&service, &caller, upload).await {
-        Ok(decided) => Json(json!({"decision_id": decided.decision_id, "result": decided})).into_response(),
-        Err(Problem { status, error }) => {
-            let code = match status {
-                StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "unauthorized",
-                _ if status.is_client_error() => "invalid_parameter",
-                _ => "internal_error",
-            };
-            (status, Json(json!({"code": code, "message": error.to_string()}))).into_response()
-        }
-    }
+/// OPA's other parameters, such as `metrics`, are passed over.
+#[derive(Deserialize, JsonSchema)]
+struct Options {
+    /// For GET: the request, as JSON.
+    input: Option<String>,
+    /// Indents the answer.
+    pretty: Option<String>,
+    /// This and the next two are as for `/decide`.
+    instance: Option<InstanceId>,
+    #[serde(default)]
+    token: bool,
+    prompt_seconds: Option<u32>,
 }
 
-async fn decide(service: &Service, caller: &Who, upload: Upload) -> Result<Decided> {
-    #[derive(Deserialize)]
-    struct Query<'a> {
-        #[serde(borrow)]
-        input: Option<&'a RawValue>,
-    }
+type Given = rest::Options<Options>;
+
+#[derive(Deserialize, JsonSchema)]
+struct DataQuery<'a> {
+    #[serde(borrow)]
+    #[schemars(with = "Option<Request>")]
+    input: Option<&'a RawValue>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+struct DataAnswer<T> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decision_id: Option<DecisionId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<T>,
+}
+
+async fn query_decision(
+    service: State<Service>,
+    caller: Who,
+    options: Given,
+    headers: HeaderMap,
+    upload: Upload,
+) -> Result<Response> {
+    query_data(service, caller, Path(DECISION.join("/")), options, headers, upload).await
+}
+
+async fn read_decision(service: State<Service>, caller: Who, options: Given) -> Result<Response> {
+    read_data(service, caller, Path(DECISION.join("/")), options).await
+}
+
+async fn query_data(
+    service: State<Service>,
+    caller: Who,
+    path: Path<String>,
+    options: Given,
+    headers: HeaderMap,
+    upload: Upload,
+) -> Result<Response> {
     caller.require(Role::Agent)?;
-    let body = upload.read(Limit::REQUEST).await?;
-    // OPA answers a query that has no input, too.
-    let input = if body.is_empty() { None } else { object::<Query>(&body)?.input };
-    let request = input.map_or("{}", RawValue::get).as_bytes().to_vec();
-    Ok(service.decide(caller, request, DecideOptions::default()).await?)
+    let body = upload.unpack(&headers, QUERY).await?;
+    let input = if body.is_empty() { None } else { object::<DataQuery>(&body)?.input };
+    let Query(options) = options.map_err(ApiError::malformed)?;
+    answer(&service, &caller, &path, Options { input: input.map(|input| input.get().into()), ..options }).await
+}
+
+async fn read_data(service: State<Service>, caller: Who, path: Path<String>, options: Given) -> Result<Response> {
+    caller.require(Role::Agent)?;
+    answer(&service, &caller, &path, options.map_err(ApiError::malformed)?.0).await
+}
+
+async fn answer(service: &Service, caller: &Who, path: &str, options: Options) -> Result<Response> {
+    let Options { input, pretty, instance, token, prompt_seconds } = options;
+    let keys: Vec<_> = path.split('/').filter(|key| !key.is_empty()).collect();
+    let pretty = pretty.is_some_and(|pretty| pretty != "false");
+    // What is not asked for is not decided, so it neither counts towards a limit nor opens a prompt.
+    if keys.iter().zip(DECISION).any(|(key, ours)| *key != ours) {
+        return written(DataAnswer::<Value> { decision_id: None, result: None }, pretty);
+    }
+    // Without an input, OPA rejects. Taking it for `{}` could approve a request that only lacks its wrapping.
+    let Some(input) = input else { return part(&keys, None, json!(Decision::unreadable(Vec::new())), pretty) };
+    let decided = service.decide(caller, input.into_bytes(), DecideOptions { instance, token, prompt_seconds }).await?;
+    let decision_id = Some(decided.decision_id.clone());
+    match keys == DECISION {
+        true => written(DataAnswer { decision_id, result: Some(decided) }, pretty),
+        false => part(&keys, decision_id, json!(decided), pretty),
+    }
+}
+
+fn part(keys: &[&str], decision_id: Option<DecisionId>, decision: Value, pretty: bool) -> Result<Response> {
+    let data = DECISION.iter().rfold(decision, |inner, key| json!({*key: inner}));
+    let result =
+        keys.iter().try_fold(&data, |inner, key| inner.get(key).or_else(|| inner.get(key.parse::<usize>().ok()?)));
+    written(DataAnswer { decision_id, result }, pretty)
+}
+
+fn written(answer: impl Serialize, pretty: bool) -> Result<Response> {
+    let text = if pretty { serde_json::to_vec_pretty(&answer) } else { serde_json::to_vec(&answer) };
+    Ok(([(header::CONTENT_TYPE, JSON)], text.map_err(|_| ApiError::Unavailable)?).into_response())
 }

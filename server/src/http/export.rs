@@ -1,7 +1,6 @@
 //! The decision log as a file. It is streamed, so its size costs no memory.
 
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -11,10 +10,10 @@ use service::{Caller, Service};
 use wire::{ApiError, Filter, LoggedDecision, Page, Role};
 
 use super::problem::Result;
-use super::rest::Who;
+use super::rest::{Options, Who};
 use super::route::Route;
 
-type Filtered = std::result::Result<Query<Filter>, QueryRejection>;
+type Filtered = Options<Filter>;
 
 pub fn routes() -> Vec<Route> {
     let routes = [

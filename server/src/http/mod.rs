@@ -9,6 +9,7 @@ mod export;
 mod functions;
 mod guard;
 mod monitoring;
+mod opa;
 mod openapi;
 mod problem;
 mod rest;
@@ -65,6 +66,7 @@ fn api() -> Vec<(&'static str, Vec<Route>)> {
         ("State machines", rest::instances()),
         ("Changing documents", rest::changes()),
         ("OPA's Data API", data_api::routes()),
+        ("An OPA fleet", opa::routes()),
         ("Monitoring", monitoring::routes()),
         ("This document", openapi::routes()),
     ]
@@ -84,6 +86,7 @@ fn router(service: Service, mode: Mode, limits: Limits) -> Router {
         .route_layer(sessions)
         .route_layer(from_fn(guard::secure_cookies))
         .merge(route::serve(open))
+        .route("/api/docs", get(assets::reference))
         .route("/assets/{fingerprint}/{name}", get(assets::file))
         .fallback(assets::page)
         .layer(from_fn_with_state(admission::Rooms::new(limits), admission::admit))

@@ -27,7 +27,7 @@ fn document() -> Value {
     for (tag, routes) in super::api().into_iter().chain([("Health", super::monitoring::health())]) {
         tags.push(json!({"name": tag}));
         for route in routes {
-            paths[route.path][route.method] = operation(tag, &route, &mut schemas);
+            paths[route.path.replace("{*", "{")][route.method] = operation(tag, &route, &mut schemas);
         }
     }
     let token = json!({"type": "http", "scheme": "bearer", "description": "An API token, which an admin creates"});
@@ -67,7 +67,7 @@ fn operation(tag: &str, route: &Route, schemas: &mut SchemaGenerator) -> Value {
 }
 
 fn parameters(route: &Route, schemas: &mut SchemaGenerator) -> Vec<Value> {
-    let names = route.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+    let names = route.path.split('/').filter_map(|segment| Some(segment.strip_prefix('{')?.trim_matches(['*', '}'])));
     let in_path = names.map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}));
     let query = route.query.map(|describe| describe(schemas).to_value()).unwrap_or_default();
     let in_query = query["properties"].as_object().into_iter().flatten().map(|(name, schema)| {
@@ -90,7 +90,7 @@ mod tests {
     use crate::http::{MONITORS, router};
 
     /// What only the pages use.
-    const FOR_PAGES: [&str; 2] = ["/fn/{*name}", "/assets/{fingerprint}/{name}"];
+    const FOR_PAGES: [&str; 3] = ["/api/docs", "/fn/{name}", "/assets/{fingerprint}/{name}"];
 
     #[tokio::test]
     async fn every_route_is_described() {
@@ -101,6 +101,7 @@ mod tests {
         // axum shows its table of paths in no other way. That of its fallback comes second.
         let shown = format!("{router:?}");
         let (table, _) = shown.split_once("fallback_router").unwrap();
+        let table = table.replace("{*", "{");
         let served: BTreeSet<_> = table.split('"').filter(|text| text.starts_with('/')).collect();
         let described = super::DOCUMENT["paths"].as_object().unwrap().keys().map(String::as_str);
         assert_eq!(served, described.chain(FOR_PAGES).collect(), "declare each route for programs as a `Route`");

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 use service::{Caller, Service};
 use wire::{
     ApiError, ChangeId, DecideOptions, Decided, FollowUp, InstanceInfo, LoggedDecision, Review, Revision, Role, Sent,
-    VersionInfo,
+    Snapshot, VersionInfo,
 };
 
 use super::problem::{Problem, Result, no_route};
@@ -23,6 +23,7 @@ use super::route::Route;
 use super::upload::{Limit, Upload};
 
 pub type Who = Extension<Caller>;
+pub type Options<T> = std::result::Result<Query<T>, QueryRejection>;
 pub type Id = std::result::Result<Path<String>, PathRejection>;
 
 pub fn deciding() -> Vec<Route> {
@@ -40,10 +41,15 @@ pub fn deciding() -> Vec<Route> {
 
 pub fn changes() -> Vec<Route> {
     vec![
+        Route::get("/api/v1/documents", list_documents, "Read the live documents")
+            .roles(&Role::PEOPLE)
+            .query::<AsOf>()
+            .gives::<Snapshot>(200, "The documents and their revision"),
         Route::post("/api/v1/changes", propose, "Send a document for review")
             .roles(&[Role::Author])
             .takes::<Proposal>()
             .gives::<Sent>(201, "The change is in review")
+            .or(409, "The document has been published since `base_revision`")
             .or(422, "The document is invalid, or brings a new error finding to the live set"),
         Route::get("/api/v1/changes/{id}", get_review, "Read a change")
             .roles(&Role::PEOPLE)
@@ -80,7 +86,7 @@ pub fn instances() -> Vec<Route> {
 async fn decide(
     service: State<Service>,
     caller: Who,
-    options: std::result::Result<Query<DecideOptions>, QueryRejection>,
+    options: Options<DecideOptions>,
     upload: Upload,
 ) -> Result<Json<Decided>> {
     caller.require(Role::Agent)?;
@@ -101,12 +107,23 @@ async fn get_decision(service: State<Service>, caller: Who, id: Id) -> Result<im
     Ok(Json(DecisionRecord { follow_up: service.get_follow_up(&caller, logged.decision_id.clone()).await?, logged }))
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct AsOf {
+    /// An earlier revision, in place of the newest.
+    revision: Option<Revision>,
+}
+
+async fn list_documents(service: State<Service>, caller: Who, as_of: Options<AsOf>) -> Result<Json<Snapshot>> {
+    Ok(Json(service.get_snapshot(&caller, as_of.map_err(ApiError::malformed)?.revision).await?))
+}
+
 async fn propose(service: State<Service>, caller: Who, upload: Upload) -> Result<impl IntoResponse> {
     caller.require(Role::Author)?;
     let body = upload.read(Limit::DOCUMENT).await?;
-    let (document, summary) = tokio::task::block_in_place(|| read_proposal(&body))?;
+    let (document, summary, since) = tokio::task::block_in_place(|| read_proposal(&body))?;
     drop(body);
-    let sent = service.propose(&caller, document, &summary).await?;
+    let sent = service.propose(&caller, document, &summary, since).await?;
     Ok((StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/changes/{}", sent.id))], Json(sent)))
 }
 
@@ -118,16 +135,18 @@ struct Proposal<'a> {
     document: &'a RawValue,
     #[serde(default)]
     summary: String,
+    /// The revision at which the sender read the live documents. With it, sending the same again adds no change.
+    base_revision: Option<Revision>,
 }
 
-fn read_proposal(body: &[u8]) -> wire::Result<(Document, String)> {
-    let Proposal { document, summary } = object(body)?;
+fn read_proposal(body: &[u8]) -> wire::Result<(Document, String, Option<Revision>)> {
+    let Proposal { document, summary, base_revision } = object(body)?;
     let document = Document::from_json(document.get().as_bytes()).map_err(|error| match error {
         DocumentError::TooLarge => ApiError::TooLarge { message: error.to_string() },
         DocumentError::Json(_) => ApiError::malformed(format_args!("the document is {error}")),
         DocumentError::Shape { .. } => ApiError::invalid(error.to_string()),
     })?;
-    Ok((document, summary))
+    Ok((document, summary, base_revision))
 }
 
 async fn get_review(service: State<Service>, caller: Who, id: Id) -> Result<Json<Review>> {

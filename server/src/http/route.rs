@@ -66,6 +66,10 @@ impl Route {
         Self { roles, ..self }
     }
 
+    pub fn fails_with(self, failure: Content) -> Self {
+        Self { failure, ..self }
+    }
+
     /// Each field of `T` is a parameter.
     pub fn query<T: JsonSchema>(self) -> Self {
         Self { query: Some(T::json_schema), ..self }

@@ -1,23 +1,28 @@
 //! A request's body, which a handler reads only once it knows who sends it and how much they may send.
 
 use std::convert::Infallible;
+use std::io::Read as _;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, BodyDataStream, HttpBody};
 use axum::extract::{FromRequest, Request};
-use axum::http::{Extensions, StatusCode};
+use axum::http::{Extensions, HeaderMap, StatusCode, header};
+use flate2::bufread::MultiGzDecoder;
 use futures::StreamExt as _;
 use tokio::time::{Instant, timeout, timeout_at};
 use wire::ApiError;
 
 use super::admission::Place;
+use super::guard::text;
 use super::problem::{Problem, Result};
 
 pub const MIB: usize = 1 << 20;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// A body that comes more slowly than this runs out of time, however short its pauses are.
 const SLOWEST_BYTES_A_SECOND: f64 = 16_384.0;
+/// How many bytes are unpacked before other requests get a turn.
+const STRIDE: u64 = 1 << 16;
 /// How long the rest of a refused body is read and thrown away.
 const LINGER: Duration = Duration::from_secs(10);
 
@@ -32,6 +37,10 @@ pub struct Limit {
 impl Limit {
     pub const REQUEST: Self = Self { of: "request", bytes: model::limits::REQUEST_BYTES, wrapping: 0 };
     pub const DOCUMENT: Self = Self { of: "document", bytes: model::limits::DOCUMENT_BYTES, wrapping: MIB / 8 };
+
+    fn passed(self) -> ApiError {
+        ApiError::TooLarge { message: format!("the {} is larger than the limit of {} MiB", self.of, self.bytes / MIB) }
+    }
 }
 
 pub struct Upload {
@@ -54,8 +63,7 @@ impl Upload {
         let (mut bytes, mut deadline) = (Vec::new(), Instant::now() + place.patience());
         while let Some(stream) = &mut self.stream {
             if bytes.len() as u64 + HttpBody::size_hint(stream).lower() > (limit.bytes + limit.wrapping) as u64 {
-                let message = format!("the {} is larger than the limit of {} MiB", limit.of, limit.bytes / MIB);
-                return Err(ApiError::TooLarge { message }.into());
+                return Err(limit.passed().into());
             }
             let Ok(next) = timeout_at(deadline, stream.next()).await else {
                 // This client is not waited for any longer.
@@ -75,6 +83,25 @@ impl Upload {
         // Windows programs put one before a file's JSON.
         if bytes.starts_with(BYTE_ORDER_MARK) {
             bytes.drain(..BYTE_ORDER_MARK.len());
+        }
+        Ok(bytes)
+    }
+
+    /// Reads a body that may be packed with gzip. What it unpacks to takes room and is limited, like any other body.
+    pub async fn unpack(self, headers: &HeaderMap, limit: Limit) -> Result<Vec<u8>> {
+        let place = self.place.clone().ok_or(ApiError::Unavailable)?;
+        let sent = self.read(limit).await?;
+        if !text(headers, header::CONTENT_ENCODING).is_some_and(|encoding| encoding.eq_ignore_ascii_case("gzip")) {
+            return Ok(sent);
+        }
+        let (mut gzip, mut bytes) = (MultiGzDecoder::new(&sent[..]), Vec::new());
+        let broken = |cause| ApiError::malformed(format_args!("the body is not usable gzip: {cause}"));
+        while let more @ 1.. = gzip.by_ref().take(STRIDE).read_to_end(&mut bytes).map_err(broken)? {
+            if bytes.len() > limit.bytes + limit.wrapping {
+                return Err(limit.passed().into());
+            }
+            place.hold(more)?;
+            tokio::task::yield_now().await;
         }
         Ok(bytes)
     }

@@ -120,7 +120,7 @@ fn catalog(templates: &[Document]) -> Vec<CatalogField> {
 
 impl Cast<'_> {
     async fn propose(&self, document: Document, summary: &str) -> Result<ChangeId> {
-        Ok(self.service.propose(&self.author, document, summary).await?.id)
+        Ok(self.service.propose(&self.author, document, summary, None).await?.id)
     }
 
     async fn publish(&self, document: Document, summary: &str) -> Result<()> {

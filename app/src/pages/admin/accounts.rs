@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::sentence;
 use wire::{Account, Role, Roles};
 
-use crate::components::{Bound, FormDialog, NewPassword, Task, TextBox, Tick};
+use crate::components::{Bound, FormDialog, NewPassword, Task, TextBox, Tick, Warning};
 
 #[component]
 fn RoleTicks(roles: RwSignal<Roles>, offered: &'static [Role]) -> impl IntoView {
@@ -48,9 +48,11 @@ pub fn RolesDialog(account: Account, on_saved: Callback<String>, on_close: Callb
     let (task, id, roles) = (Task::default(), account.id, RwSignal::new(account.roles));
     let submit =
         move || task.run(api::set_roles(id, roles.get()), move |()| on_saved.run("The roles are saved".into()));
+    let groups = account.issuer.map(|_| view! { <Warning>"Its groups set its roles again at each sign-in."</Warning> });
     view! {
         <FormDialog title=format!("Roles of {}", account.name) action="Save roles" task on_submit=submit on_close>
             <RoleTicks roles offered=&Role::PEOPLE />
+            {groups}
         </FormDialog>
     }
 }

@@ -1,13 +1,19 @@
 //! Accounts, their tokens, and the settings.
 
 mod accounts;
+mod fleet;
 mod keys;
+mod sections;
 mod tokens;
+mod webhooks;
 
 use leptos::prelude::*;
 use model::sentence;
 use wire::{Account, AccountAccess, Role, Settings};
 
+pub use self::fleet::FleetPage;
+use self::sections::{ACCOUNTS, Sections};
+pub use self::webhooks::WebhooksPage;
 use crate::components::*;
 use crate::shell::use_session;
 
@@ -75,7 +81,7 @@ pub fn AdminPage() -> impl IntoView {
                 <Icon name="plus" />"Add an account"
             </button>
         </Head>
-        <Sheet><Loaded from=list children=draw /></Sheet>
+        <Sheet><Sections current=ACCOUNTS /><Loaded from=list children=draw /></Sheet>
         {dialog}
     }
 }
@@ -87,7 +93,7 @@ fn row(
 ) -> AnyView {
     let kept = StoredValue::new(account.clone());
     let open = move |what: fn(Account) -> Doing| move || doing.set(Some(what(kept.get_value())));
-    let Account { name, roles, disabled, created_at, .. } = account;
+    let Account { name, roles, disabled, issuer, created_at, .. } = account;
     let (agent, you) = (roles.contains(&Role::Agent), name == use_session().name());
     let role =
         |role: Role| view! { <span class="badge" title=role.description()>{sentence::capitalised(role.name())}</span> };
@@ -100,6 +106,7 @@ fn row(
                     <Avatar name=name.clone() />
                     <b>{name.clone()}</b>
                     {you.then(|| view! { <span class="muted">"(you)"</span> })}
+                    {issuer.map(|issuer| view! { <span class="badge" title=issuer>"Single sign-on"</span> })}
                     {disabled.then(|| view! { <span class="badge error">"Disabled"</span> })}
                 </span>
             </td>

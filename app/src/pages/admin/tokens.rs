@@ -1,8 +1,7 @@
 //! One account's API tokens.
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use wire::{Account, AccountAccess, ApiError, Token};
+use wire::{Account, AccountAccess, Token};
 
 use crate::components::*;
 
@@ -74,21 +73,10 @@ fn TokenRow(token: Token, #[prop(into)] on_revoked: Callback<()>) -> impl IntoVi
 
 #[component]
 fn Secret(secret: String) -> impl IntoView {
-    let (task, copied, text) = (Task::default(), RwSignal::new(false), secret.clone());
-    let copy = move || {
-        let written = JsFuture::from(window().navigator().clipboard().write_text(&text));
-        let refused =
-            |_| ApiError::invalid("The browser did not allow copying. Select the token and copy it yourself.");
-        task.run(async move { written.await.map_err(refused) }, move |_| copied.set(true));
-    };
-    // Browsers have a clipboard only on HTTPS and on loopback.
-    let button =
-        window().is_secure_context().then(|| view! { <TaskButton task label="Copy" icon="copy" on_press=copy /> });
     view! {
         <div class="note ok stack" role="status">
-            <b>{move || if copied.get() { "Copied. " } else { "Copy it now. " }}"It cannot be shown again."</b>
-            <div class="row"><code class="grow secret">{secret}</code>{button}</div>
-            <Failure task />
+            <b>"Copy it now. It cannot be shown again."</b>
+            <Snippet label="The token" text=secret />
         </div>
     }
 }

@@ -106,7 +106,7 @@ fn dialog(
             {running.is_none().then(|| view! { <Select label="Split by" value=field options hint /> })}
             <p class="note">
                 "Its decisions are real, and the guarantees of both versions must be proved for it. "
-                "An OPA fleet cannot split traffic, so while it runs a fleet rejects what it could change."
+                "An OPA fleet cannot split traffic, so it gives the stricter answer of the two versions."
             </p>
         </FormDialog>
     }

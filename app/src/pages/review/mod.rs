@@ -45,6 +45,7 @@ pub fn ReviewPage(id: ChangeId) -> impl IntoView {
                 <div class="main stack" tabindex="0">{change(&review, subject)}</div>
                 <aside class="panel" aria-label="Checks, approvals and history">
                     {checks(&review, subject)}
+                    {in_a_fleet(&review)}
                     {approvals::approvals(&review, steps)}
                     {is_ready.then(|| canary::canary(&review, steps))}
                     <Conversation subject discussion />
@@ -179,6 +180,14 @@ fn checks(review: &Review, subject: Subject) -> AnyView {
         _ => "This change is blocked",
     };
     view! { <Checks subject report blocking caption /> }.into_any()
+}
+
+fn in_a_fleet(review: &Review) -> Option<AnyView> {
+    let gap =
+        |text: &String| view! { <p class="item"><Icon name="warn" class="warn" /><small>{text.clone()}</small></p> };
+    (review.change.status.is_open() && !review.fleet.is_empty()).then(|| {
+        view! { <section><h2>"In an OPA fleet"</h2>{review.fleet.iter().map(gap).collect_view()}</section> }.into_any()
+    })
 }
 
 fn activity(entries: Vec<AuditEntry>) -> AnyView {

@@ -13,7 +13,8 @@ use super::syntax::{self, Names};
 /// OPA's compile time grows with the square of a chain's length, so a longer one is cut into several.
 const LONGEST_CHAIN: usize = 200;
 
-pub fn write(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
+/// `set` is the package under which the policies of its set lie.
+pub fn write(set: &str, policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
     let source = &policy.source;
     let mut logic = vec![about_scope(policy) + &scope(policy, symbols)];
     if policy.rules.len() <= LONGEST_CHAIN {
@@ -30,7 +31,7 @@ pub fn write(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
     });
 
     let title = syntax::comment(source.name()) + &syntax::comment(source.description.as_deref().unwrap_or_default());
-    let package = format!("package policy_canvas.policies{}\n", syntax::step(source.key.as_str()));
+    let package = format!("package {set}.policies{}\n", syntax::step(source.key.as_str()));
     let head = [
         format!("{MARK} Change the policy, not this file.\n#\n{title}{package}"),
         "import data.policy_canvas.lib\n".into(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use model::{CompiledField, CompiledPolicy, FieldId, FieldType, Key, Number, Scalar, Values, Vocabulary, sentence};
+use model::{CompiledField, CompiledPolicy, FieldId, FieldType, Number, Scalar, Values, Vocabulary, sentence};
 
 use super::syntax::{self, Names};
 
@@ -22,7 +22,8 @@ struct Definition {
 }
 
 pub struct Symbols<'a> {
-    key: &'a Key,
+    /// Tells its long lists from those of the bundle's other documents.
+    key: &'a str,
     vocabulary: &'a Vocabulary,
     names: Names,
     /// The declared fields in their order, so that no name depends on a rule. Named lists and groups follow.
@@ -35,10 +36,10 @@ pub struct Symbols<'a> {
 
 impl<'a> Symbols<'a> {
     pub fn new(policy: &'a CompiledPolicy) -> Self {
-        Self::of(&policy.source.key, &policy.vocabulary)
+        Self::of(policy.source.key.as_str(), &policy.vocabulary)
     }
 
-    pub fn of(key: &'a Key, vocabulary: &'a Vocabulary) -> Self {
+    pub fn of(key: &'a str, vocabulary: &'a Vocabulary) -> Self {
         let mut symbols = Self {
             key,
             vocabulary,

@@ -10,7 +10,7 @@ use crate::{NAME_CHARS, Service, ensure, typed};
 
 #[derive(Deserialize)]
 pub struct Credentials {
-    /// An agent has none.
+    /// An agent has none, nor has somebody who signs in through a provider.
     pub password_hash: Option<String>,
     pub epoch: i64,
 }
@@ -58,11 +58,10 @@ impl Service {
     pub async fn set_roles(&self, caller: &Caller, id: AccountId, roles: Roles) -> Result<()> {
         let mut write = self.write(caller.require(Role::Admin)?).await?;
         let account = by_id(&mut write, id).await?;
-        ensure(is_agent(&roles)? == is_agent(&account.roles)?, || {
+        ensure(is_agent(&roles)? == account.roles.contains(&Role::Agent), || {
             ApiError::invalid("A person cannot become an agent, nor an agent a person. Create another account.")
         })?;
-        sql!("UPDATE accounts SET roles = $2 WHERE id = $1", id, Json(&roles)).run(&mut write).await?;
-        write.record(Event::RolesSet, &describe(&account.name, &roles)).await?;
+        store_roles(&mut write, &account, &roles).await?;
         commit_if_an_admin_is_left(write).await
     }
 
@@ -85,7 +84,9 @@ impl Service {
         let password_hash = self.door.passwords.hash(password).await?;
         let mut write = self.write(actor).await?;
         let account = by_id(&mut write, id).await?;
-        ensure(!is_agent(&account.roles)?, || ApiError::invalid("An agent has no password. Give it an API token."))?;
+        ensure(!account.roles.contains(&Role::Agent), || {
+            ApiError::invalid("An agent has no password. Give it an API token.")
+        })?;
         set_password(&mut write, &account, &password_hash).await?;
         write.commit().await
     }
@@ -93,17 +94,21 @@ impl Service {
 
 impl NewAccount {
     pub async fn new(door: &Door, name: &str, roles: Roles, password: Option<String>) -> Result<Self> {
+        let mut new = Self::without_password(name, roles)?;
+        if !is_agent(&new.roles)? {
+            new.password_hash = Some(door.passwords.hash(password.unwrap_or_default()).await?);
+        }
+        Ok(new)
+    }
+
+    pub fn without_password(name: &str, roles: Roles) -> Result<Self> {
         let name = typed(name, "name", NAME_CHARS)?;
         // With an invisible character, one account could pass for another.
         let invisible = name.escape_debug().to_string().contains(r"\u{") || name.contains(char::is_control);
         ensure(!invisible && !name.contains("  "), || {
             ApiError::invalid("A name cannot have an invisible character, or two spaces in a row.")
         })?;
-        let password_hash = match is_agent(&roles)? {
-            true => None,
-            false => Some(door.passwords.hash(password.unwrap_or_default()).await?),
-        };
-        Ok(Self { name: name.into(), roles, password_hash })
+        Ok(Self { name: name.into(), roles, password_hash: None })
     }
 
     pub async fn insert(self, write: &mut Write) -> Result<Account> {
@@ -142,6 +147,11 @@ pub async fn has_admin(db: &mut Db) -> Result<bool> {
     sql!(r#"SELECT id FROM accounts WHERE disabled = 0 AND roles LIKE '%"admin"%' LIMIT 1"#).exists(db).await
 }
 
+pub async fn store_roles(write: &mut Write, account: &Account, roles: &Roles) -> Result<()> {
+    sql!("UPDATE accounts SET roles = $2 WHERE id = $1", account.id, Json(roles)).run(write).await?;
+    write.record(Event::RolesSet, &describe(&account.name, roles)).await
+}
+
 /// Ends the account's sign-ins, and answers with its new epoch.
 pub async fn set_password(write: &mut Write, account: &Account, password_hash: &str) -> Result<i64> {
     write.record(Event::PasswordSet, &account.name).await?;
@@ -166,5 +176,5 @@ fn is_agent(roles: &Roles) -> Result<bool> {
 
 fn describe(name: &str, roles: &Roles) -> String {
     let roles: Vec<_> = roles.iter().map(|role| role.name()).collect();
-    format!("{name}: {}", sentence::series(&roles, "and"))
+    format!("{name}: {}", if roles.is_empty() { "none".into() } else { sentence::series(&roles, "and") })
 }

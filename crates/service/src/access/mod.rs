@@ -1,6 +1,7 @@
 //! Who is calling, and what they may do.
 
 mod accounts;
+mod oidc;
 mod secrets;
 mod sessions;
 mod sign_in;
@@ -19,6 +20,7 @@ use wire::{Account, AccountId, ApiError, Result, Role};
 use crate::seals::Chain;
 use crate::store::{Db, Json, Transaction, patiently};
 use crate::{KeyPair, Service, ensure};
+pub use oidc::{OidcOptions, Provider};
 pub(crate) use secrets::hash;
 pub use sessions::Sessions;
 pub(crate) use sign_in::Door;
@@ -47,6 +49,7 @@ impl Caller {
             name: COMMAND_LINE.into(),
             roles: [Role::Admin].into(),
             disabled: false,
+            issuer: None,
             created_at: Timestamp::UNIX_EPOCH,
         }))
     }
@@ -104,6 +107,11 @@ impl Service {
         );
         ensure(!changed.exists(&mut transaction).await?, || ApiError::forbidden("Your access has just changed."))?;
         Ok(Write { transaction, key: self.key.clone(), actor: actor.name.clone(), now: Timestamp::now() })
+    }
+
+    /// For somebody who may have no account yet.
+    async fn write_as(&self, name: &str) -> Result<Write> {
+        Ok(Write { actor: name.trim().into(), ..Write::by_command_line(self.store.begin().await?, self.key.clone()) })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Signing in and out, and creating the first admin.
 
 use std::net::IpAddr;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use wire::{Account, AccountId, ApiError, Event, Result, Role, Session};
@@ -8,7 +9,7 @@ use wire::{Account, AccountId, ApiError, Event, Result, Role, Session};
 use super::accounts::{NewAccount, by_name, folded, has_admin, set_password};
 use super::secrets::{self, Passwords, hash};
 use super::throttle::Throttle;
-use super::{Browser, Caller};
+use super::{Browser, Caller, Provider};
 use crate::{Mode, Service, changes, ensure, fault};
 
 /// The session's one entry.
@@ -26,16 +27,22 @@ pub struct Door {
     throttle: Throttle,
     /// Opens only while there is no admin.
     setup_token: String,
+    pub(super) provider: OnceLock<Provider>,
 }
 
 impl Door {
     pub fn new() -> Result<Self> {
-        Ok(Self { passwords: Passwords::new(), throttle: Throttle::new(), setup_token: secrets::random()? })
+        Ok(Self {
+            passwords: Passwords::new(),
+            throttle: Throttle::new(),
+            setup_token: secrets::random()?,
+            provider: OnceLock::new(),
+        })
     }
 }
 
 impl Caller {
-    fn browser(&self) -> Result<&Browser> {
+    pub(super) fn browser(&self) -> Result<&Browser> {
         self.browser.as_ref().ok_or_else(|| ApiError::forbidden("This is for a browser, and not for an API token."))
     }
 }
@@ -85,9 +92,8 @@ impl Service {
         // Comparing hashes keeps the time taken from telling how much of the token is right.
         ensure(hash(&token) == hash(&self.door.setup_token), spent)?;
         let new = NewAccount::new(&self.door, &name, [Role::Admin].into(), Some(password)).await?;
-        let mut write = self.write(Caller::command_line().require(Role::Admin)?).await?;
+        let mut write = self.write_as(&new.name).await?;
         ensure(!has_admin(&mut write).await?, spent)?;
-        write.actor.clone_from(&new.name);
         let account = new.insert(&mut write).await?;
         write.commit().await?;
         self.enter(browser, account, 0).await
@@ -112,7 +118,12 @@ impl Service {
     }
 
     /// The account, and its epoch at the time when this was its password.
-    async fn check_password(&self, browser: &Browser, name: &str, password: String) -> Result<(Account, i64)> {
+    pub(super) async fn check_password(
+        &self,
+        browser: &Browser,
+        name: &str,
+        password: String,
+    ) -> Result<(Account, i64)> {
         let name = folded(name);
         self.door.throttle.admit(&name, browser.address)?;
         let found = by_name(&mut *self.store.read().await?, &name).await?.filter(|(account, _)| !account.disabled);
@@ -131,7 +142,7 @@ impl Service {
         Ok((account, credentials.epoch))
     }
 
-    async fn enter(&self, browser: &Browser, account: Account, epoch: i64) -> Result<Session> {
+    pub(super) async fn enter(&self, browser: &Browser, account: Account, epoch: i64) -> Result<Session> {
         let mut write = self.write(&account).await?;
         write.record(Event::SignedIn, "").await?;
         write.commit().await?;
@@ -152,7 +163,8 @@ impl Service {
         );
         let is_operator = account.as_ref().is_some_and(|account| account.roles.contains(&Role::Operator));
         let inbox = if is_operator { inbox.one(db).await? } else { 0 };
-        Ok(Session { account, inbox, demo: self.mode == Mode::Demo, needs_setup: !has_admin(db).await?, waiting })
+        let (demo, sso) = (self.mode == Mode::Demo, self.door.provider.get().is_some());
+        Ok(Session { account, inbox, demo, sso, needs_setup: !has_admin(db).await?, waiting })
     }
 }
 

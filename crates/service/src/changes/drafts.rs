@@ -1,17 +1,20 @@
 //! Writing a change, and sending it for review.
 
 use model::{Document, DocumentError, Key, Kind, Policy, json, limits};
-use wire::{ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Role, Saved, Sent, Status};
+use wire::{
+    ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Revision, Role, Saved, Sent, Status,
+};
 
 use super::{comments, get};
 use crate::access::Write;
 use crate::documents::latest;
 use crate::store::Json;
+use crate::webhooks::Notice;
 use crate::work::blocking;
 use crate::{Caller, PROSE_CHARS, Service, ensure, fault, typed};
 
 /// PostgreSQL cannot index a much longer one.
-const KEY_BYTES: usize = 1000;
+pub const KEY_BYTES: usize = 1000;
 /// Room for the defaults that a stored document spells out.
 const DEFAULTS_BYTES: usize = 1024;
 
@@ -212,15 +215,40 @@ impl Service {
     }
 
     /// Sends a finished document for review, to replace whatever is live under its key. A refusal leaves no draft.
-    pub async fn propose(&self, caller: &Caller, document: Document, summary: &str) -> Result<Sent> {
+    ///
+    /// With `since`, the revision at which the sender read the live set, it replaces nothing that they have not seen,
+    /// and the same document sent again is the same change.
+    pub async fn propose(
+        &self,
+        caller: &Caller,
+        document: Document,
+        summary: &str,
+        since: Option<Revision>,
+    ) -> Result<Sent> {
         let actor = caller.require(Role::Author)?;
         let summary = typed(summary, "summary", PROSE_CHARS)?;
         let key = document.key().clone();
         let (content, document) = blocking(move || Ok((Content::new(&document)?, document))).await?;
-        let base = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+        let base = latest(&mut *self.store.read().await?, &key).await?;
+        ensure(base.as_ref().zip(since).is_none_or(|(base, since)| base.revision <= since), || {
+            ApiError::conflict(format!("{key} has been published since the revision that this began from."))
+        })?;
+        let base = base.map(|version| version.number);
         let findings = self.pass_checks(key.clone(), Some(document)).await?;
 
         let mut write = self.write(actor).await?;
+        let same = sql!(
+            "SELECT id FROM changes
+             WHERE status = 'in_review' AND key = $1 AND COALESCE(base_version, 0) = $2 AND document = $3",
+            key,
+            base.unwrap_or(0),
+            content.text,
+        );
+        if since.is_some()
+            && let Some(id) = same.first(&mut write).await?
+        {
+            return Ok(Sent { id, findings });
+        }
         let id = write.insert_change(content, base, "").await?;
         write.send(&key, id, summary).await?;
         write.commit().await?;
@@ -288,6 +316,7 @@ impl Write {
             "UPDATE changes SET status = 'in_review', summary = $2, sent_by = $3, sent_at = $4 WHERE id = $1";
         sql!(statement, id, summary, self.actor, self.now).run(self).await?;
         self.contribute(id).await?;
+        Notice::ReviewRequested { change: id, key, summary, by: &self.actor.clone() }.queue(self).await?;
         self.record_on(Some(key), Some(id), Event::Sent, summary).await
     }
 }

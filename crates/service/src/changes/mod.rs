@@ -17,6 +17,7 @@ use crate::store::{Db, Query};
 use crate::work::blocking;
 use crate::{Service, ensure, settings};
 pub use canary::Running;
+pub use drafts::KEY_BYTES;
 pub use publish::may_undo;
 pub use review::{approvals, contributors};
 

@@ -17,6 +17,7 @@ use crate::documents::latest;
 use crate::live::{Live, Turn};
 use crate::seals::Chain;
 use crate::store::Json;
+use crate::webhooks::Notice;
 use crate::work::blocking;
 use crate::{Caller, PROSE_CHARS, Service, ensure, fault, typed};
 
@@ -140,6 +141,10 @@ impl Ready {
         let version = latest(&mut write, &key).await?.ok_or_else(|| fault("a new version is missing"))?;
         let event = if change.is_some() { Event::Published } else { Event::Undone };
         write.record_on(Some(&key), change, event, &format!("Version {}: {summary}", version.number)).await?;
+        let (by, revision) = (&version.published_by, version.revision);
+        Notice::Published { change, key: &key, summary, by, version: version.number, revision }
+            .queue(&mut write)
+            .await?;
         write.commit().await?;
         turn.swap(next);
         Ok(version)

@@ -2,7 +2,8 @@
 
 use model::Problem;
 use wire::{
-    ApiError, Approval, Assessment, ChangeId, Event, Permissions, Queue, Result, Review, Role, Settings, Status,
+    ApiError, Approval, Assessment, ChangeId, ChangeInfo, Event, Permissions, Queue, Result, Review, Role, Settings,
+    Status,
 };
 
 use super::comments::{self, COMMENTERS};
@@ -10,7 +11,8 @@ use super::gate::{Candidate, ensure_clear};
 use super::{Change, get, open, recently_published};
 use crate::live::Live;
 use crate::store::{Db, patiently};
-use crate::{Caller, PROSE_CHARS, Service, audit, documents, ensure, settings, typed};
+use crate::webhooks::Notice;
+use crate::{Caller, PROSE_CHARS, Service, audit, documents, ensure, fleet, settings, typed};
 
 impl Service {
     pub async fn get_queue(&self, caller: &Caller) -> Result<Queue> {
@@ -52,6 +54,7 @@ impl Service {
             comments: comments::of_change(db, id).await?,
             history: documents::history(db, &key).await?,
             activity: audit::of_change(db, id).await?,
+            fleet: after.as_ref().map(fleet::gaps).unwrap_or_default(),
             change: change.info,
             before,
             after,
@@ -92,6 +95,10 @@ impl Service {
         approval.run(&mut write).await?;
         set_digest(&mut write, id, &digest).await?;
         write.record_step(&change.info, Event::Approved, "").await?;
+        let ChangeInfo { key, summary, approvals, .. } = &get(&mut write, actor, id).await?.info;
+        if *approvals == change.approvals_needed {
+            Notice::Approved { change: id, key, summary, by: &actor.name }.queue(&mut write).await?;
+        }
         write.commit().await
     }
 

@@ -12,6 +12,7 @@ use super::executions::Permit;
 use super::seconds;
 use crate::decisions::Entry;
 use crate::store::{Db, Json, PAGE_ITEMS, Query, page};
+use crate::webhooks::{self, Notice};
 use crate::{Caller, Service, ensure};
 
 const USUAL_SECONDS: u32 = 3600;
@@ -70,7 +71,12 @@ impl Asked {
             let query = query.bind(&answer.as_ref().map_or(PromptStatus::Pending, |(status, ..)| *status));
             query.bind(&answer.as_ref().map(|(_, by, _)| by)).bind(&answer.as_ref().map(|(.., at)| at))
         });
-        insert.run(db).await
+        insert.run(db).await?;
+        let waiting = prompts.iter().filter(|(_, asked)| asked.answer.is_none()).map(|(entry, asked)| {
+            Notice::PromptWaiting { prompt_id: &entry.id, agent: &entry.agent, expires_at: asked.expires_at }
+        });
+        let waiting = Vec::from_iter(waiting);
+        webhooks::queue(db, &waiting).await
     }
 }
 

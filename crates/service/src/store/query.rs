@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::{Any, AssertSqlSafe, Encode, SqlSafeStr, Type};
 use wire::{
-    AccountId, CanaryId, ChangeId, CommentId, DecisionId, Event, ExecutionStatus, InstanceId, PromptStatus, Result,
-    Revision, Status, TokenId,
+    AccountId, CanaryId, ChangeId, CommentId, DecisionId, DeliveryId, Event, ExecutionStatus, InstanceId, PromptStatus,
+    Result, Revision, Status, TokenId, Topic, WebhookId,
 };
 
 use super::{Db, patiently, row};
@@ -151,9 +151,11 @@ params! {
     bool, u32 => |small| -> i64 { i64::from(*small) }
     AccountId, CanaryId, ChangeId, CommentId, Revision, TokenId => |id| -> i64 { id.0 }
     // PostgreSQL cannot hold a NUL. Documents and requests lose none, since JSON writes it as an escape.
-    str, String, Key, DecisionId, InstanceId => |text| -> String { text.to_string().replace('\0', "\u{fffd}") }
+    str, String, Key, DecisionId, DeliveryId, InstanceId, WebhookId => |text| -> String {
+        text.to_string().replace('\0', "\u{fffd}")
+    }
     Timestamp => |time| -> String { format!("{time:.9}") }
-    Chain, Event, ExecutionStatus, Kind, Outcome, PromptStatus, Status => |variant| -> String {
+    Chain, Event, ExecutionStatus, Kind, Outcome, PromptStatus, Status, Topic => |variant| -> String {
         Json(variant).to_sql().replace('"', "")
     }
 }

@@ -1,0 +1,52 @@
+//! The bundle for OPA agents that stand in for the server. What only the server can judge, it rejects.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use model::CompiledPolicy;
+use serde_json::json;
+
+use super::symbols::Symbols;
+use super::{DECISION, File, LIBRARY, MANIFEST, ROOT, file_stem, lists, module};
+
+pub struct Fleet<'a> {
+    /// What the agents report as the bundle's revision.
+    pub revision: &'a str,
+    pub live: &'a [Arc<CompiledPolicy>],
+    /// The set that a running canary tries.
+    pub canary: Option<&'a [Arc<CompiledPolicy>]>,
+    /// The actions that some machine allows in some of its states.
+    pub machine_actions: Vec<&'a str>,
+}
+
+impl Fleet<'_> {
+    /// Machines are left out: theirs is Rego that believes its caller about the state, and about being a person.
+    pub fn files(&self) -> Vec<File> {
+        let manifest = json!({"revision": self.revision, "roots": [ROOT], "rego_version": 1});
+        let actions = BTreeMap::from_iter(self.machine_actions.iter().map(|action| (action, true)));
+        let mut files = vec![
+            File::new(MANIFEST, manifest.to_string()),
+            File::new("policy_canvas/decision.rego", include_str!("fleet.rego")),
+            File::new("policy_canvas/fleet/data.json", json!({"machine_actions": actions}).to_string()),
+            File::new("policy_canvas/lib/lib.rego", LIBRARY),
+        ];
+        let mut long_lists = Vec::new();
+        for (name, policies) in [("live", Some(self.live)), ("canary", self.canary)] {
+            let Some(policies) = policies else { continue };
+            let (folder, package) = (format!("{ROOT}/{name}"), format!("{ROOT}.{name}"));
+            let moved = DECISION
+                .replace(&format!("package {ROOT}"), &format!("package {package}"))
+                .replace(&format!("data.{ROOT}.policies"), &format!("data.{package}.policies"));
+            files.push(File::new(format!("{folder}/decision.rego"), moved));
+            for policy in policies {
+                let (key, stem) = (format!("{name}:{}", policy.source.key), file_stem(policy.source.key.as_str()));
+                let mut symbols = Symbols::of(&key, &policy.vocabulary);
+                let text = module::write(&package, policy, &mut symbols);
+                files.push(File::new(format!("{folder}/policies/{stem}.policy.rego"), text));
+                long_lists.extend(symbols.long_lists);
+            }
+        }
+        files.push(lists(&long_lists));
+        files
+    }
+}

@@ -1,0 +1,202 @@
+//! The code flow with an OpenID provider.
+//!
+//! The browser keeps one secret, the ticket, from which the state, the nonce and the PKCE verifier all follow. So a
+//! sign-in can end on another node than it began on, and one that is abandoned leaves nothing behind.
+
+use std::net::IpAddr;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use reqwest::{RequestBuilder, Url};
+use serde::Deserialize;
+use serde_json::Value;
+use sha2::{Digest as _, Sha256};
+use tokio::sync::OnceCell;
+use wire::{Role, Roles, SSO_PAGE};
+
+use super::Identity;
+use super::id_token::{self, Expected};
+use crate::access::hash;
+use crate::outbound;
+
+/// Each error completes "Single sign-on failed: …".
+type Result<T> = std::result::Result<T, String>;
+
+/// The claims that may name an account, the best first.
+const NAMES: [&str; 4] = ["preferred_username", "email", "name", "sub"];
+
+pub struct OidcOptions {
+    pub issuer: String,
+    pub client_id: String,
+    pub client_secret: Option<String>,
+    /// Where people open Policy Canvas.
+    pub public_url: String,
+    pub groups_claim: String,
+    /// Each group with a role that it gives.
+    pub roles: Vec<(String, Role)>,
+}
+
+pub struct Provider {
+    options: OidcOptions,
+    redirect: Url,
+    /// It is asked for at the first sign-in, so the server starts while the provider is down.
+    discovered: OnceCell<Discovered>,
+}
+
+#[derive(Deserialize)]
+struct Discovered {
+    issuer: String,
+    authorization_endpoint: String,
+    token_endpoint: String,
+    jwks_uri: String,
+    userinfo_endpoint: Option<String>,
+    #[serde(default)]
+    scopes_supported: Vec<String>,
+    #[serde(default)]
+    token_endpoint_auth_methods_supported: Vec<String>,
+}
+
+impl Provider {
+    pub fn new(options: OidcOptions) -> Result<Self> {
+        protected(&options.issuer)?;
+        let redirect = outbound::web_address(&options.public_url);
+        let mut redirect = redirect.map_err(|cause| format!("{}: {cause}", options.public_url))?;
+        redirect.set_path(SSO_PAGE);
+        Ok(Self { options, redirect, discovered: OnceCell::new() })
+    }
+
+    /// Where the browser with this ticket goes to sign in.
+    pub(super) async fn entrance(&self, ticket: &str) -> Result<Url> {
+        let discovered = self.discover().await?;
+        // Some providers name groups only under a scope of that name, and others refuse a scope that they lack.
+        let groups = discovered.scopes_supported.iter().any(|scope| scope == "groups");
+        let mut url = protected(&discovered.authorization_endpoint)?;
+        url.query_pairs_mut().extend_pairs([
+            ("response_type", "code"),
+            ("client_id", &self.options.client_id),
+            ("redirect_uri", self.redirect.as_str()),
+            ("scope", if groups { "openid profile email groups" } else { "openid profile email" }),
+            ("state", &derived("state", ticket)),
+            ("nonce", &derived("nonce", ticket)),
+            ("code_challenge", &BASE64.encode(Sha256::digest(derived("verifier", ticket)))),
+            ("code_challenge_method", "S256"),
+        ]);
+        Ok(url)
+    }
+
+    /// Who has signed in, given the `query` with which the provider sent the browser back.
+    pub(super) async fn identify(&self, ticket: &str, query: &str) -> Result<Identity> {
+        let mut returned = self.redirect.clone();
+        returned.set_query(Some(query.trim_start_matches('?')));
+        let given = |name| returned.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
+        if given("state") != Some(derived("state", ticket)) {
+            return Err(format!("it did not begin in this tab. Start again at {}", self.options.public_url));
+        }
+        let refusal = || given("error_description").or(given("error")).unwrap_or_else(|| "no code".into());
+        let code = given("code").ok_or_else(|| format!("the provider answered: {}", refusal()))?;
+
+        let discovered = self.discover().await?;
+        let tokens = fetch(self.exchange(discovered, &code, ticket)?).await?;
+        // The keys are fetched each time, so one that the provider has withdrawn is never trusted.
+        let keys = fetch(get(&discovered.jwks_uri)?).await?;
+        let (issuer, nonce) = (&discovered.issuer, &derived("nonce", ticket));
+        let expected = Expected { issuer, client_id: &self.options.client_id, nonce };
+        let claims = id_token::verify(tokens["id_token"].as_str().unwrap_or_default(), &keys, &expected);
+        let claims = claims.map_err(|fault| format!("the provider's ID token {fault}"))?;
+
+        let mut more = Value::Null;
+        if let Some(endpoint) = discovered.userinfo_endpoint.as_ref().filter(|_| self.groups(&claims).is_none()) {
+            more = fetch(get(endpoint)?.bearer_auth(tokens["access_token"].as_str().unwrap_or_default())).await?;
+            if more["sub"] != claims["sub"] {
+                return Err("the provider described somebody else".into());
+            }
+        }
+        let claim = |name: &str| claims[name].as_str().or(more[name].as_str()).filter(|text| !text.is_empty());
+        Ok(Identity {
+            issuer: issuer.clone(),
+            subject: claim("sub").unwrap_or_default().into(),
+            name: NAMES.into_iter().find_map(claim).unwrap_or_default().into(),
+            roles: self.roles(self.groups(&claims).or(self.groups(&more)).unwrap_or_default()),
+        })
+    }
+
+    fn exchange(&self, discovered: &Discovered, code: &str, ticket: &str) -> Result<RequestBuilder> {
+        let (OidcOptions { client_id, client_secret, .. }, verifier) = (&self.options, derived("verifier", ticket));
+        let mut request = outbound::client()?.post(protected(&discovered.token_endpoint)?);
+        let mut form = vec![
+            ("grant_type", "authorization_code"),
+            ("code", code),
+            ("redirect_uri", self.redirect.as_str()),
+            ("code_verifier", &verifier),
+            ("client_id", client_id),
+        ];
+        let methods = &discovered.token_endpoint_auth_methods_supported;
+        match client_secret {
+            Some(secret) if methods.is_empty() || methods.iter().any(|method| method == "client_secret_basic") => {
+                request = request.basic_auth(self.form_encoded(client_id), Some(self.form_encoded(secret)));
+            }
+            Some(secret) => form.push(("client_secret", secret)),
+            None => {}
+        }
+        Ok(request.form(&form))
+    }
+
+    fn form_encoded(&self, text: &str) -> String {
+        let mut url = self.redirect.clone();
+        url.query_pairs_mut().append_key_only(text);
+        url.query().unwrap_or_default().into()
+    }
+
+    /// The claim's name may be a URL, or else a path with dots. Its value is an array, or one group alone.
+    fn groups<'a>(&self, claims: &'a Value) -> Option<&'a [Value]> {
+        let name = &self.options.groups_claim;
+        let groups = claims.get(name).or_else(|| name.split('.').try_fold(claims, |inner, key| inner.get(key)))?;
+        Some(groups.as_array().map_or(std::slice::from_ref(groups), Vec::as_slice))
+    }
+
+    fn roles(&self, groups: &[Value]) -> Roles {
+        let given = self.options.roles.iter().filter(|(group, _)| groups.iter().any(|held| held == group));
+        given.map(|&(_, role)| role).collect()
+    }
+
+    async fn discover(&self) -> Result<&Discovered> {
+        let issuer = self.options.issuer.trim_end_matches('/');
+        let ask = || async {
+            let found = fetch(get(&format!("{issuer}/.well-known/openid-configuration"))?).await?;
+            let found = Discovered::deserialize(found).map_err(|cause| format!("the provider's metadata: {cause}"))?;
+            match found.issuer.trim_end_matches('/') == issuer {
+                true => Ok(found),
+                false => Err(format!("the provider calls itself {}, and not {issuer}", found.issuer)),
+            }
+        };
+        self.discovered.get_or_try_init(ask).await
+    }
+}
+
+fn derived(purpose: &str, ticket: &str) -> String {
+    hash(&format!("{purpose} {ticket}"))
+}
+
+/// Whoever could answer in the provider's place could sign in as anyone.
+fn protected(address: &str) -> Result<Url> {
+    let url = outbound::web_address(address).map_err(|cause| format!("{address}: {cause}"))?;
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    match url.scheme() == "https" || host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()) {
+        true => Ok(url),
+        false => Err(format!("{address}: a provider on another machine must use HTTPS")),
+    }
+}
+
+fn get(address: &str) -> Result<RequestBuilder> {
+    Ok(outbound::client()?.get(protected(address)?))
+}
+
+async fn fetch(request: RequestBuilder) -> Result<Value> {
+    let unreachable = |error| format!("the provider cannot be reached: {}", outbound::cause(error));
+    let response = request.header("accept", "application/json").send().await.map_err(unreachable)?;
+    let (status, path) = (response.status(), response.url().path().to_owned());
+    let body: Option<Value> = serde_json::from_slice(&response.bytes().await.map_err(unreachable)?).ok();
+    let said = body.as_ref().and_then(|body| body["error_description"].as_str().or(body["error"].as_str()));
+    let refusal = format!("the provider answered {status} at {path}: {}", said.unwrap_or("no JSON that can be used"));
+    body.filter(|_| status.is_success()).ok_or(refusal)
+}

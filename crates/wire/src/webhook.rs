@@ -1,0 +1,65 @@
+//! Telling other systems what has happened.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{DeliveryId, WebhookId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    ReviewRequested,
+    Approved,
+    Published,
+    PromptWaiting,
+    /// An admin sends it to one webhook.
+    Test,
+}
+
+pub type Topics = BTreeSet<Topic>;
+
+impl Topic {
+    /// Those that a webhook can ask for.
+    pub const OFFERED: [Self; 4] = [Self::ReviewRequested, Self::Approved, Self::Published, Self::PromptWaiting];
+
+    pub fn label(self) -> &'static str {
+        ["Review requested", "Approved", "Published", "Prompt waiting", "Test"][self as usize]
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::ReviewRequested => "An author sends a change for review",
+            Self::Approved => "A change has all the approvals that it needs",
+            Self::Published => "A change goes live, or a publish is undone",
+            Self::PromptWaiting => "A request waits for a person in the inbox",
+            Self::Test => "An admin tries the webhook out",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Webhook {
+    pub id: WebhookId,
+    pub url: String,
+    pub topics: Topics,
+    /// The latest few, newest first.
+    #[serde(default)]
+    pub deliveries: Vec<Delivery>,
+    /// How many of all its deliveries are still to be made.
+    pub waiting: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Delivery {
+    pub id: DeliveryId,
+    pub topic: Topic,
+    pub created_at: Timestamp,
+    pub attempts: usize,
+    pub delivered: bool,
+    /// When it is tried next. `None` once it has been delivered or given up.
+    pub due_at: Option<Timestamp>,
+    /// Why the last attempt failed.
+    pub error: Option<String>,
+}
