@@ -53,9 +53,10 @@ impl Service {
 }
 
 impl Mask {
+    /// A value on the way to a sensitive one counts too: a whole `user` sent as one string of JSON may well hold it.
     pub fn hides(&self, path: &str) -> bool {
-        let outer = path.match_indices('.').map(|(end, _)| &path[..end]);
-        outer.chain([path]).any(|path| self.0.contains(path))
+        let leads_to = |outer: &str, inner: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'));
+        self.0.iter().any(|hidden| hidden == path || leads_to(hidden, path) || leads_to(path, hidden))
     }
 
     /// Counts that depend on a hidden value would give it away, one question at a time.
@@ -86,14 +87,10 @@ impl Mask {
             Value::Array(items) if items.iter().any(Value::is_object) => {
                 items.iter_mut().for_each(|item| self.cover(path, item));
             }
-            _ if self.hides(path) && !value.is_object() => hide(value),
             Value::Object(inner) => {
-                inner.iter_mut().for_each(|(key, value)| self.cover(&format!("{path}.{key}"), value))
+                inner.iter_mut().for_each(|(key, value)| self.cover(&format!("{path}.{key}"), value));
             }
-            // Such as a whole `user` sent as one string of JSON, which may well hold the value.
-            _ if self.0.iter().any(|hidden| hidden.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'))) => {
-                hide(value);
-            }
+            _ if self.hides(path) => hide(value),
             _ => {}
         }
     }

@@ -20,8 +20,11 @@ impl Service {
         change.ensure_open()?;
         ensure(change.info.kind != Kind::Machine, || ApiError::conflict("A machine decides no requests."))?;
         let mask = self.mask(caller).await?;
-        if let Some(compiled) = document.as_ref().and_then(Document::compile_policy) {
-            mask.ensure_none_of(&compiled?.source.fields, "try this change on real requests")?;
+        for document in &document {
+            let actions = document.as_catalog().into_iter().flat_map(|it| it.actions.iter().map(move |of| (it, of)));
+            let parameters = actions.flat_map(|(catalog, action)| catalog.fields_for(&action.id));
+            let read = Vec::from_iter(document.fields().iter().cloned().chain(parameters));
+            mask.ensure_none_of(&read, "try this change on real requests")?;
         }
         Ok((change.info, document, mask))
     }
