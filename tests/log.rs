@@ -2,10 +2,11 @@
 
 use api::*;
 use futures::future::join_all;
+use model::request::MASKED;
 use model::{Document, Outcome, Reason, Truth};
 use serde_json::{Value, json};
 use testing::{rule, test};
-use wire::{Decided, DecisionId, Filter, MASKED, Settings};
+use wire::{Decided, DecisionId, Filter, Settings};
 
 use crate::support::{Client, TestApp, eventually, key, limit, limit_with};
 

@@ -2,10 +2,11 @@
 
 use api::*;
 use futures::future::join_all;
+use model::request::MASKED;
 use model::{Document, Outcome};
 use serde_json::json;
 use testing::{rule, test};
-use wire::{Backtest, ChangeId, Disagreements, MASKED};
+use wire::{Backtest, ChangeId, Disagreements};
 
 use crate::support::{TestApp, limit, limit_with};
 

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
+use model::request::MASKED;
 use model::{NOW, Request, request};
 use serde_json::Value;
-use wire::{LoggedDecision, MASKED};
+use wire::LoggedDecision;
 
 use super::Checks;
 use crate::components::{Task, toast};

@@ -13,6 +13,8 @@ pub const ACTION: &str = "action";
 pub const ACTION_NAME: &str = "action.name";
 pub const CANDIDATES: &str = "action_candidates";
 pub const STEPS: &str = "plan_steps";
+/// Stands in place of a sensitive value for those who may not see it.
+pub const MASKED: &str = "••••••";
 
 #[derive(Debug, thiserror::Error)]
 pub enum RequestError {

@@ -35,8 +35,8 @@ pub use id::{
 pub use instance::{Census, Choice, InboxItem, InstanceInfo, InstancePage, NamedInstance, TimelineEntry};
 pub use review::{Approval, Assessment, Comment, Permissions, Queue, Review};
 pub use traffic::{
-    AskedRule, Bookmark, COUNTED_DAYS, Explanation, Filter, Found, Hits, HourCount, Insight, InsightKind, Loser,
-    MASKED, Marks, Ruling,
+    AskedRule, Bookmark, COUNTED_DAYS, Explanation, Filter, Found, Hits, HourCount, Insight, InsightKind, Loser, Marks,
+    Ruling,
 };
 pub use trial::{Backtest, Canary, CanaryReport, Disagreement, Disagreements, NamedCanary, Shadow};
 pub use webhook::{Delivery, Topic, Topics, Webhook};

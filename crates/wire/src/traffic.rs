@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{CanaryId, DecisionId, LoggedDecision};
 
-/// Stands in place of each value of a sensitive field.
-pub const MASKED: &str = "••••••";
 /// How far back hit counts and insights look.
 pub const COUNTED_DAYS: u32 = 30;
 

@@ -1,8 +1,9 @@
 //! One decision: what was asked, why it came out so, and what followed.
 
 use leptos::prelude::*;
+use model::request::MASKED;
 use model::{Key, request, sentence};
-use wire::{CatalogField, DecisionId, DraftSource, LoggedDecision, MASKED, Result, Role};
+use wire::{CatalogField, DecisionId, DraftSource, LoggedDecision, Result, Role};
 
 use super::why::Why;
 use super::{action, action_name, facts};

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 use model::redline::{Pair, request_values};
-use model::request::{self, ACTION_NAME};
+use model::request::{self, ACTION, ACTION_NAME, CANDIDATES, STEPS};
 use model::{Decision, Field, FieldType, Reason, Request, sentence};
 use wire::{Bookmark, Filter, Found, LoggedDecision, Page, Result};
 
@@ -131,7 +131,17 @@ fn fallback(decision: &Decision) -> Option<String> {
     Some(sentence::capitalised(&decided_by(&nowhere, None)))
 }
 
-/// Every value of `request` in words.
+/// Every value of `request` in words, with each candidate or step under a heading of its own.
 pub fn facts(request: &Request, fields: &[Field]) -> AnyView {
-    view! { <div class="facts">{properties(request_values(Pair::same(request), fields))}</div> }.into_any()
+    let listed = |request: &Request| properties(request_values(Pair::same(request), fields));
+    let (mut shared, singles) = (request.clone(), request::singles(request));
+    let lists = [(STEPS, "Step"), (CANDIDATES, "Candidate")].into_iter().filter(|_| !singles.is_empty());
+    let noun = lists
+        .filter(|(key, _)| request::get(request, key).is_some())
+        .find_map(|(key, noun)| shared.remove(key).map(|_| noun));
+    let actions = singles.into_iter().zip(1..).filter_map(|(mut single, number)| {
+        single.retain(|key, _| key == ACTION);
+        Some(view! { <b>{format!("{} {number}", noun?)}</b>{listed(&single)} })
+    });
+    view! { <div class="facts stack">{listed(&shared)}{actions.collect_view()}</div> }.into_any()
 }

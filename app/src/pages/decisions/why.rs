@@ -31,7 +31,8 @@ fn verdict(decision: &Decision, winner: Option<&Ruling>) -> AnyView {
     let said = match (decision.fallback_reason, winner) {
         (Some(Reason::UnreadableInput), Some(winner)) => {
             let labels = Vec::from_iter(decision.fields.iter().map(|path| sentence::label(path, &winner.fields)));
-            format!("{} is missing or unreadable. When in doubt, it rejects", sentence::series(&labels, "and"))
+            let verb = if labels.len() == 1 { "is" } else { "are" };
+            format!("{} {verb} missing or unreadable. When in doubt, it rejects", sentence::series(&labels, "and"))
         }
         _ => fallback(decision).unwrap_or_else(|| format!("{} is true", rule.as_deref().unwrap_or("A rule"))),
     };

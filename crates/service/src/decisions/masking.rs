@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use model::request::{ACTION, ACTION_NAME, CANDIDATES, STEPS};
+use model::request::{ACTION, ACTION_NAME, CANDIDATES, MASKED, STEPS};
 use model::{Field, Request};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wire::{ApiError, Event, MASKED, Result, Role};
+use wire::{ApiError, Event, Result, Role};
 
 use crate::settings::{self, Setting};
 use crate::{Caller, PROSE_CHARS, Service, ensure, typed};

@@ -62,10 +62,8 @@ impl Service {
 
     /// No answer depends on this: whoever reads one of these rows checks its time.
     async fn sweep(&self, now: Timestamp) -> Result<()> {
+        self.expire_prompts(now).await?;
         let db = &mut *self.store.write_alone().await?;
-        sql!("UPDATE prompts SET status = 'expired' WHERE status = 'pending' AND expires_at <= $1", now)
-            .run(db)
-            .await?;
         sql!("DELETE FROM counted WHERE kept_until < $1", now).run(db).await?;
         sql!("DELETE FROM signing_keys WHERE signs_until < $1", now - TOKEN_LIFE).run(db).await
     }

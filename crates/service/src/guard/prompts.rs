@@ -16,6 +16,7 @@ use crate::webhooks::{self, Notice};
 use crate::{Caller, Service, ensure};
 
 const USUAL_SECONDS: u32 = 3600;
+const EXPIRED_AT_A_TIME: u32 = 500;
 const LONGEST_WAIT_SECONDS: u32 = 60;
 /// How long after a yes its token can be fetched.
 const YES_LIFE: SignedDuration = SignedDuration::from_hours(1);
@@ -163,6 +164,18 @@ impl Service {
             Some(operator) => format!("{operator} has {verb} this already."),
             None => "This has expired, which rejected it.".into(),
         }))
+    }
+
+    /// A few at a time, and found by a reader, so that the log's commits never wait for long.
+    pub(super) async fn expire_prompts(&self, now: Timestamp) -> Result<()> {
+        loop {
+            let due = "SELECT id FROM prompts WHERE status = 'pending' AND expires_at <= $1 ORDER BY id LIMIT $2";
+            let due: Vec<DecisionId> = sql!(due, now, EXPIRED_AT_A_TIME).all(&mut *self.store.read().await?).await?;
+            let Some((first, last)) = due.first().zip(due.last()) else { return Ok(()) };
+            let expire = "UPDATE prompts SET status = 'expired'
+                          WHERE status = 'pending' AND id BETWEEN $1 AND $2 AND expires_at <= $3";
+            sql!(expire, first, last, now).run(&mut *self.store.write_alone().await?).await?;
+        }
     }
 
     /// Expiry is stored before it is told, so an answer that is just being committed cannot overturn it.
