@@ -20,7 +20,7 @@ impl Service {
         change.ensure_open()?;
         ensure(change.info.kind != Kind::Machine, || ApiError::conflict("A machine decides no requests."))?;
         let mask = self.mask(caller).await?;
-        for document in &document {
+        if let Some(document) = &document {
             let actions = document.as_catalog().into_iter().flat_map(|it| it.actions.iter().map(move |of| (it, of)));
             let parameters = actions.flat_map(|(catalog, action)| catalog.fields_for(&action.id));
             let read = Vec::from_iter(document.fields().iter().cloned().chain(parameters));
