@@ -55,14 +55,16 @@ function spelledOut(schema) {
   const keys = Object.entries(schema.properties ?? {});
   const required = schema.required ?? [];
   const own = table(keys.map(([name, inner]) => ({ name, required: required.includes(name), schema: Object(inner) })));
-  const choices = (choicesOf(schema) ?? []).map((choice) =>
-    make("div", { className: "choice" }, spelledOut(choice), make("small", {}, prose(choice.description))),
-  );
+  const choices = (choicesOf(schema) ?? []).map((choice) => {
+    const [title, about] = [choice.title && make("b", {}, choice.title), make("small", {}, prose(choice.description))];
+    return make("div", { className: "choice" }, title, spelledOut(choice), about);
+  });
   return own || choices.length ? [own, choices.length > 0 && make("h4", {}, "One of"), choices] : brief(schema);
 }
 
 function content(types = {}) {
-  return Object.entries(types).map(([type, { schema }]) => (schema ? spelledOut(schema) : make("code", {}, type)));
+  const each = ([type, { schema }]) => (schema instanceof Object ? spelledOut(schema) : make("code", {}, type));
+  return Object.entries(types).map(each);
 }
 
 const verb = (method) => make("span", { className: `badge ${method === "get" ? "delegate" : "accent"}` }, method);
@@ -99,6 +101,8 @@ function draw({ tags, paths, components }) {
   const all = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, rest]) => ({ method, path, ...rest })),
   );
+  // The shortest path of a group is its main one.
+  all.sort((one, other) => one.path.split("/").length - other.path.split("/").length);
   for (const { name } of tags) {
     const own = all.filter((route) => route.tags.includes(name));
     const link = ({ method, path, operationId }) => make("a", { href: `#${operationId}` }, verb(method), path);

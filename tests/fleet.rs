@@ -255,6 +255,9 @@ async fn a_held_poll_ends_with_a_publish_on_another_node(app: TestApp) {
     assert_eq!(app.agent.post("/status", status).await.status, 200);
     let shown = app.admin.ok(GetFleet {}).await.agents.remove(0);
     assert_eq!((shown.standing, shown.report.dropped), (Standing::Behind, 2));
+    let last = json!({"labels": {"id": "a"}, "bundles": {"b": {"message": "request failed: context canceled"}}});
+    app.agent.post("/status", last).await;
+    assert_eq!(app.admin.ok(GetFleet {}).await.agents[0].standing, Standing::Silent);
 }
 
 #[tokio::test]

@@ -104,8 +104,8 @@ test("the OpenAPI document is valid, and real answers fit its schemas", async ({
   const get = async <T = object>(path: string) => (await (await page.request.get(path)).json()) as T;
   const document = await get<Record<string, unknown>>("/api/openapi.json");
   const validator = new Validator();
-  expect(await validator.validate(document)).toEqual({ valid: true });
-  validator.resolveRefs();
+  expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
+  expect(() => validator.resolveRefs()).not.toThrow();
 
   const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, "api");
   const decided = await api.asAgent<{ decision_id: string }>("/decide", refund(900));

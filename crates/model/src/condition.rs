@@ -214,7 +214,7 @@ impl Serialize for Condition {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Condition"))]
 #[serde(deny_unknown_fields, expecting = "a condition: an object with `all`, `any`, `not`, or `field` and `op`")]
 struct Written {
     all: Option<Vec<Condition>>,

@@ -27,6 +27,8 @@ impl JsonSchema for Document {
         let kinds = kinds.map(|(kind, body)| {
             let mut body = body.to_value();
             body["title"] = kind.name().into();
+            // What the types say of themselves is about Rust.
+            body["description"] = "".into();
             for (key, constant) in [("format", json!(FORMAT)), ("kind", json!(kind))] {
                 body["properties"][key] = json!({"const": constant});
                 body["required"].as_array_mut().into_iter().for_each(|required| required.push(key.into()));

@@ -18,7 +18,7 @@ struct Asset {
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 /// Below these, an unknown address is a mistake and not a page.
-const NOT_PAGES: [&str; 3] = ["api", "assets", "fn"];
+const NOT_PAGES: [&str; 4] = ["api", "assets", "bundles", "fn"];
 
 /// Every page is the same document. The router in the browser takes it from there.
 pub async fn page(method: Method, uri: Uri) -> Result<impl IntoResponse> {

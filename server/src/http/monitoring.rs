@@ -1,10 +1,11 @@
 //! The routes for load balancers and Prometheus.
 
-use axum::Router;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
+use axum::{Json, Router};
+use serde_json::{Value, json};
 use service::Service;
 use wire::Role;
 
@@ -19,6 +20,7 @@ pub fn health() -> Vec<Route> {
         Route::get("/readyz", check_readiness, "See whether it can decide")
             .gives_file(TEXT, "It can")
             .or(503, "Send requests to another node"),
+        Route::get("/health", check_as_opa, "The same, where OPA's clients ask").gives::<Value>(200, "It can"),
     ]
 }
 
@@ -38,6 +40,10 @@ async fn check_health() -> &'static str {
 
 async fn check_readiness(service: State<Service>) -> Result<&'static str> {
     service.readiness().map(|()| "ok\n").map_err(|reason| Problem::plain(StatusCode::SERVICE_UNAVAILABLE, reason))
+}
+
+async fn check_as_opa(service: State<Service>) -> Result<Json<Value>> {
+    check_readiness(service).await.map(|_| Json(json!({})))
 }
 
 async fn get_metrics(service: State<Service>, caller: Who) -> Result<impl IntoResponse> {

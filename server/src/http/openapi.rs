@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use axum::Json;
-use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::route::{Answer, Content, Route};
@@ -22,6 +23,7 @@ async fn describe_api() -> Json<&'static Value> {
 fn document() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {
         settings.definitions_path = "/components/schemas".into();
+        settings.transforms.push(Box::new(RecursiveTransform(speak_of_json)));
     });
     let (mut schemas, mut paths, mut tags) = (settings.into_generator(), json!({}), Vec::new());
     for (tag, routes) in super::api().into_iter().chain([("Health", super::monitoring::health())]) {
@@ -39,6 +41,13 @@ fn document() -> Value {
         "paths": paths,
         "components": {"schemas": schemas.take_definitions(true), "securitySchemes": {"token": token}},
     })
+}
+
+/// The descriptions are the types' doc comments, which speak of Rust and link to it.
+fn speak_of_json(schema: &mut Schema) {
+    if let Some(Value::String(text)) = schema.get_mut("description") {
+        *text = if text.contains("[`") { String::new() } else { text.replace("`None`", "`null`") };
+    }
 }
 
 fn operation(tag: &str, route: &Route, schemas: &mut SchemaGenerator) -> Value {

@@ -15,6 +15,7 @@ pub struct Problem {
     pub error: ApiError,
 }
 
+/// A problem as RFC 9457 has it. Its other keys depend on its `code`.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Error")]
 pub struct Body<'a> {

@@ -94,6 +94,7 @@ async fn decide(
     Ok(Json(service.decide(&caller, upload.read(Limit::REQUEST).await?, options).await?))
 }
 
+/// A logged decision, with its prompt and its execution.
 #[derive(Serialize, JsonSchema)]
 struct DecisionRecord {
     #[serde(flatten)]

@@ -114,7 +114,7 @@ fn AddDialog(configuration: String, #[prop(into)] on_close: Callback<()>) -> imp
     let start = "POLICY_CANVAS_TOKEN=… OPA_NAME=$(hostname) opa run --server --config-file opa.yaml";
     view! {
         <Dialog title="Connect an agent" on_close wide=true>
-            <ol class="steps stack">
+            <ol class="how-to stack">
                 <li>
                     "Under "<a class="link" href="/admin">"Accounts"</a>
                     ", add an account with the agent role and create an API token for it."

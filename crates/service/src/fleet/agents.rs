@@ -12,6 +12,8 @@ use crate::{Caller, NAME_CHARS, Service};
 
 /// An agent reports after every poll, and a poll is held for half a minute.
 const SILENT_AFTER: SignedDuration = SignedDuration::from_mins(2);
+/// An agent that is told to stop reports the end of its poll as an error.
+const LAST_WORDS: &str = "context canceled";
 const FORGOTTEN_AFTER: SignedDuration = SignedDuration::from_hours(24);
 const MOST_LISTED: u32 = 2000;
 /// Of labels, and of errors.
@@ -114,9 +116,10 @@ impl Service {
         }
         let now = Timestamp::now();
         let judge = |Row { id, account, seen_at, report, skipped }| {
-            let report = report.unwrap_or_default();
+            let mut report = report.unwrap_or_default();
+            let stopped = report.errors.extract_if(.., |error| error.ends_with(LAST_WORDS)).count() > 0;
             let standing = match report.revision.as_deref() {
-                _ if seen_at < now - SILENT_AFTER => Standing::Silent,
+                _ if stopped || seen_at < now - SILENT_AFTER => Standing::Silent,
                 _ if !report.errors.is_empty() => Standing::Failing,
                 Some(active) if active == revision => Standing::Current,
                 _ => Standing::Behind,
