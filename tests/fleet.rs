@@ -292,6 +292,6 @@ async fn the_data_api_answers_each_kind_of_query_as_an_agent_does() {
         };
         assert_eq!(ask(&app.agent).await, ask(&opa.client).await, "{method} {path}");
     }
-    let for_instance = app.agent.post("/v1/data/policy_canvas/decision?instance=none", "{}").await;
+    let for_instance = app.agent.post("/v1/data/policy_canvas/decision?instance=none", r#"{"input": {}}"#).await;
     assert_eq!(for_instance.status, 404, "an instance that is named is never passed over");
 }

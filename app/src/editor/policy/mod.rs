@@ -125,7 +125,9 @@ fn RegoView() -> impl IntoView {
     let note = move || match source.read().as_ref() {
         None => "Generating…",
         Some(None) => "There is no Rego yet. Finish “Applies when” and “Otherwise” on the cards.",
-        Some(_) if checks.problems.read().is_empty() => "This is what OPA runs, and it decides as the server does. It follows your edits.",
+        Some(_) if checks.problems.read().is_empty() => {
+            "This is what OPA runs, and it decides as the server does. It follows your edits."
+        }
         Some(_) => "Unfinished cards are left out of this code.",
     };
     let code = Memo::new(move |_| source.get().flatten().unwrap_or_default());
