@@ -1,4 +1,4 @@
-//! What earlier versions wrote. Nothing in tests/frozen is ever edited: it is later versions that must fit it.
+//! What earlier versions wrote. No store or document in tests/frozen is ever edited: it is later versions that must fit it.
 
 use std::fs;
 
@@ -121,6 +121,14 @@ async fn assert_whole(store: &Store, notes: &Value) {
     assert_history(&admin).await;
     assert!(admin.ok(ListFields {}).await.iter().any(|entry| entry.field.path == "order.total"));
     assert!(!admin.ok(GetAdvisories {}).await.entries[0].enabled);
+
+    if notes.get("canary").is_some() {
+        let hook = admin.ok(ListWebhooks {}).await.remove(0);
+        assert!(hook.deliveries[0].delivered && json!(hook.id) == notes["webhook"]["id"]);
+        assert_eq!(admin.ok(GetWebhookSecret { id: hook.id }).await, notes["webhook"]["secret"]);
+        assert_eq!(admin.ok(GetCanary {}).await.unwrap().canary.change, change("canary"));
+        admin.ok(StopCanary { id: change("canary") }).await;
+    }
 
     for case in cases("policies").iter().filter(|case| case["input"]["action"]["name"] == "probe") {
         if case["input"]["now"].is_null() {

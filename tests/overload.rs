@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 use testing::{rule, test};
 
 use crate::support::{Client, Database, TestApp, eventually, limit_with};
@@ -106,6 +106,8 @@ async fn what_there_is_no_room_for_is_refused_and_no_other_traffic_crowds_out_de
     let refusal = app.agent.post("/decide", json!({"amount": 1})).await;
     assert_eq!((&refusal.expect(503)["code"], refusal.header("retry-after")), (&"busy".into(), "1"));
     assert_eq!(app.metric("policy_canvas_shed_requests_total{full=\"requests\"}").await, 4.0);
+    let refusal = app.agent.post("/v1/data/policy_canvas/decision", "{}").await;
+    assert_eq!((refusal.status, &refusal.parse::<Value>()["code"]), (503, &"internal_error".into()));
     assert_eq!(app.browser().get("/healthz").await.status, 200);
     drop(held);
     in_progress(&app, "decision", 0).await;

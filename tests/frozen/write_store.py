@@ -1,19 +1,21 @@
 """Has a binary write a small store with a little of everything, for tests/frozen.rs to open ever after.
 
-    python3 tests/frozen/write_store.py target/debug/policy-canvas tests/frozen/stores/NAME
+    python3 tests/frozen/write_store.py target/debug/policy-canvas tests/frozen/stores/migration-NUMBER
 
-Run it once for each release, and never again for that release. The folder gets the store's files, and notes.json with
-the tokens, the ids, and what the binary answered on routes that are to stay as they are.
+Run it once for each release that adds a migration. The folder gets the store's files, and notes.json with the tokens,
+the ids, and what the binary answered on routes that are to stay as they are. The key and the tokens open nothing else.
 """
 
 import contextlib
 import http.cookiejar
+import http.server
 import json
 import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.error
 import urllib.request
@@ -21,6 +23,18 @@ from pathlib import Path
 
 DOCUMENTS = Path(__file__).parent / "format-1"
 PASSWORD = "a long pass phrase"
+PARTS = [
+    "accounts",
+    "webhook",
+    "versions",
+    "open_changes",
+    "canary",
+    "settings",
+    "instances",
+    "decisions",
+    "fleet",
+    "settle",
+]
 ROLES = ["author", "reviewer", "admin", "operator", "agent"]
 
 
@@ -38,12 +52,21 @@ class Client:
         request = urllib.request.Request(self.url + path, data, self.headers | {"Content-Type": "application/json"})
         try:
             with self.opener.open(request) as response:
-                return json.load(response)
+                return json.loads(response.read() or "null")
         except urllib.error.HTTPError as error:
             sys.exit(f"{path}: {error.read().decode()}")
 
     def call(self, function, **arguments):
         return self.send(f"/fn/{function}", arguments)
+
+
+class Receiver(http.server.BaseHTTPRequestHandler):
+    """Takes the deliveries of a webhook."""
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(204)
+        self.end_headers()
 
 
 def document(name, /, **replaced):
@@ -77,6 +100,14 @@ class Story:
         self.notes["tokens"]["revoked"] = self.admin.call("tokens/create", account=1, label="Revoked")
         self.admin.call("tokens/revoke", id=len(self.notes["tokens"]))
 
+    def webhook(self):
+        """Its topic is one that the test never causes, since nobody will be at its address then."""
+        receiver = http.server.HTTPServer(("127.0.0.1", 0), Receiver)
+        threading.Thread(target=receiver.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{receiver.server_port}/"
+        hook = self.admin.call("webhooks/save", id=None, url=url, topics=["review_requested"])
+        self.notes["webhook"] = {"id": hook, "secret": self.admin.call("webhooks/secret", id=hook)}
+
     def versions(self):
         for name in ["policies/catalog", "policies/payments", "policies/sanctions", "policies/operators", "machine"]:
             self.publish(document(name))
@@ -98,6 +129,10 @@ class Story:
         self.author.call("reviews/resolve", id=comment["id"], resolved=True)
         approved = self.approve(self.propose(document("policies/sanctions", lists={"barred": ["Newly barred"]})))
         self.notes |= {"draft": draft, "sent_back": sent_back, "in_review": in_review, "approved": approved}
+
+    def canary(self):
+        self.notes["canary"] = self.approve(self.propose(document("policies/payments", priority=86)))
+        self.admin.call("canary/start", id=self.notes["canary"], percent=10, field="user.id")
 
     def settings(self):
         seen = self.author.call("catalog/list")
@@ -138,6 +173,16 @@ class Story:
             self.keep(f"/api/v1/decisions/{decided['decision_id']}")
         self.notes |= {"execution": begun["decision_id"], "prompt": self.pay(800, "&prompt_seconds=86400")["prompt_id"]}
 
+    def fleet(self):
+        labels = {"id": "agent-1", "version": "1.17.0"}
+        self.agent.send("/status", {"labels": labels, "bundles": {"policy-canvas": {"active_revision": "9"}}})
+
+    def settle(self):
+        """Waits for what the server does in its own time: counting, shadows and deliveries."""
+        time.sleep(7)
+        if self.admin.call("webhooks/list")[0]["waiting"]:
+            sys.exit("a delivery is still waiting")
+
 
 def write(binary, data):
     def run(*arguments):
@@ -151,7 +196,7 @@ def write(binary, data):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             story = Story(server.stdout.readline().split()[-1], tokens)
-            for part in ["accounts", "versions", "open_changes", "settings", "instances", "decisions"]:
+            for part in PARTS:
                 getattr(story, part)()
             return story.notes
         finally:

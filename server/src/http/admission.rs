@@ -18,6 +18,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use super::connections::Surplus;
+use super::opa;
 use super::problem::Problem;
 use super::upload::{MIB, Upload};
 
@@ -113,7 +114,7 @@ pub async fn admit(State(rooms): State<Arc<Rooms>>, mut request: Request, next: 
     room.seconds.observe(seconds);
     rooms.responses.with_label_values(&[room.name, status.as_str()]).inc();
     tracing::debug!(%method, route, status = status.as_u16(), seconds, "answered");
-    response
+    opa::reword(route, response)
 }
 
 /// A request's share of its room. It is given back with the response, or when the client goes away.

@@ -61,6 +61,15 @@ impl IntoResponse for OpaError {
     }
 }
 
+/// A request can fail before it reaches its route: for want of room, or of the store that knows its token.
+pub fn reword(route: &str, mut response: Response) -> Response {
+    let is_opas = || ["/v1/data/", "/bundles/", "/logs", "/status"].iter().any(|start| route.starts_with(start));
+    match response.extensions_mut().remove::<ApiError>().filter(|_| is_opas()) {
+        Some(error) => OpaError::from(Problem { status: response.status(), error }).into_response(),
+        None => response,
+    }
+}
+
 /// Marks routes as those for agents that answer as OPA does.
 pub fn as_opa(routes: impl IntoIterator<Item = Route>) -> Vec<Route> {
     routes.into_iter().map(|route| route.roles(&[Role::Agent]).fails_with(Content::of::<OpaError>(JSON))).collect()

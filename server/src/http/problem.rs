@@ -2,6 +2,7 @@
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wire::ApiError;
@@ -74,6 +75,7 @@ impl IntoResponse for Problem {
             ApiError::Busy => Some([(header::RETRY_AFTER, HeaderValue::from(1))]),
             _ => None,
         };
-        (*status, advice, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(body)).into_response()
+        // The extension lets OPA's routes say the same in their own form.
+        (*status, advice, [(header::CONTENT_TYPE, MEDIA_TYPE)], Extension(error.clone()), Json(body)).into_response()
     }
 }
