@@ -32,7 +32,7 @@ pub fn overrides(policies: &[Arc<CompiledPolicy>], now: Timestamp) -> Vec<Overri
     for winner in panel.winners() {
         let ours = winner.policy.map(|policy| &panel.rulings[policy]);
         let Some(ours) = ours.filter(|ours| ours.policy.source.key.as_str() != catalog::KEY) else { continue };
-        for theirs in panel.rulings.iter().filter(|theirs| theirs.reaches(&winner.hull)) {
+        for theirs in panel.reaching(&winner.hull) {
             let keys = [ours, theirs].map(|ruling| &ruling.policy.source.key);
             let may_lose = keys[0] != keys[1] && theirs.rank(Outcome::Approve) < ours.rank(winner.verdict.outcome);
             if may_lose && !overrides.iter().any(|known| [&known.winner, &known.loser] == keys) {

@@ -8,12 +8,13 @@ use jiff::Timestamp;
 use model::{CompiledPolicy, Decision, Key, Outcome, Request, Verdict};
 
 use crate::ruling::{Ending, REJECTED, Ruling};
-use crate::solver::{Cube, Formula, Search, Solver, Source, Unsettled};
+use crate::solver::{Cube, Formula, Index, Search, Solver, Source, Unsettled};
 
 pub struct Panel<'a> {
     pub solver: &'a Solver,
     policies: &'a [Arc<CompiledPolicy>],
     pub rulings: Vec<Ruling<'a>>,
+    reaches: Index,
 }
 
 /// One way in which a request is decided, other than for unreadable input.
@@ -41,7 +42,14 @@ impl<'a> Ruling<'a> {
 
 impl<'a> Panel<'a> {
     pub fn new(solver: &'a Solver, policies: &'a [Arc<CompiledPolicy>]) -> Self {
-        Self { solver, policies, rulings: policies.iter().map(|policy| Ruling::new(solver, policy)).collect() }
+        let rulings: Vec<_> = policies.iter().map(|policy| Ruling::new(solver, policy)).collect();
+        let reaches = Index::new(rulings.iter().map(|ruling| ruling.reach.clone()).collect());
+        Self { solver, policies, rulings, reaches }
+    }
+
+    /// The policies that do not plainly abstain all over `cube`, in order.
+    pub fn reaching(&self, cube: &Cube) -> impl Iterator<Item = &Ruling<'a>> {
+        self.reaches.near(cube, &self.solver.budget).into_iter().map(|policy| &self.rulings[policy])
     }
 
     /// What the reference evaluator decides.
@@ -88,10 +96,10 @@ impl<'a> Panel<'a> {
     /// No other policy prevails over `winner`. Only right inside its hull.
     pub fn unbeaten(&self, winner: &Winner) -> Formula {
         let rank = winner.policy.map(|policy| self.rulings[policy].rank(winner.verdict.outcome));
-        let others = self.rulings.iter().enumerate().filter(|(policy, _)| Some(*policy) != winner.policy);
+        let is_other = |rival: &&Ruling| rank.is_none_or(|(.., Reverse(own))| *own != rival.policy.source.key);
         let rivals =
-            others.filter(|(_, rival)| Some(rival.rank(Outcome::Reject)) > rank && rival.reaches(&winner.hull));
-        self.solver.logic.all(rivals.map(|(_, rival)| {
+            self.reaching(&winner.hull).filter(is_other).filter(|rival| Some(rival.rank(Outcome::Reject)) > rank);
+        self.solver.logic.all(rivals.map(|rival| {
             let yields = |ending| rival.verdict(ending).is_none_or(|verdict| Some(rival.rank(verdict.outcome)) < rank);
             rival.ends(&rival.near(&winner.hull), yields)
         }))
@@ -100,8 +108,7 @@ impl<'a> Panel<'a> {
     /// The verdict that prevails is one that `accept` accepts. Only right inside `cube`.
     pub fn decides(&self, cube: &Cube, accept: impl Fn(&Verdict) -> bool) -> Formula {
         let logic = &self.solver.logic;
-        let reaching = self.rulings.iter().filter(|ruling| ruling.reaches(cube));
-        let near: Vec<_> = reaching.map(|ruling| (ruling, ruling.near(cube))).collect();
+        let near: Vec<_> = self.reaching(cube).map(|ruling| (ruling, ruling.near(cube))).collect();
         // The policies together are one more list in which the first match wins: of each one's outcomes, by rank.
         let mut ranked = BTreeSet::new();
         for (index, (ruling, rules)) in near.iter().enumerate() {

@@ -61,7 +61,7 @@ pub struct Ruling<'a> {
     /// Around where it applies.
     pub scope: Option<Cube>,
     /// Around where it may not abstain.
-    reach: Option<Cube>,
+    pub reach: Option<Cube>,
     /// Around where each rule is not false.
     index: Index,
 }
@@ -85,10 +85,6 @@ impl<'a> Ruling<'a> {
         }
         let (scope, reach) = (logic.hull(applies.yes), logic.hull(!applies.no));
         Self { solver, policy, lenses, applies, rules, complete, scope, reach, index }
-    }
-
-    pub fn reaches(&self, cube: &Cube) -> bool {
-        self.reach.as_ref().is_some_and(|reach| reach.meets(cube))
     }
 
     /// The rules that may be true or unknown somewhere in `cube`, in order. The others are false all over it.

@@ -3,7 +3,7 @@
 //! Each item is filed once, under the field whose bounds set it apart best. Items with the same bounds there form a
 //! group, which is an index of its own over their other fields. So memory grows in step with the items.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use model::{FieldId, ReadFields, Reading, Scalar};
 
@@ -28,8 +28,19 @@ pub struct Index {
 #[derive(Debug)]
 struct Axis {
     field: FieldId,
+    first: usize,
     groups: Vec<Index>,
-    tree: Branch,
+    /// The spans that are one value, which is found without a search.
+    points: HashMap<Scalar, Vec<Leaf>>,
+    /// The other spans.
+    tree: Option<Branch>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Leaf {
+    /// A group that is only this item. Most are, where rules have ranges.
+    Item(usize),
+    Group(usize),
 }
 
 /// A binary tree over the spans of an axis's groups.
@@ -42,9 +53,7 @@ struct Branch {
 
 #[derive(Debug)]
 enum Inside {
-    /// A group that is only the item `first`. Most are, where rules have ranges.
-    Item,
-    Group(usize),
+    Leaf(Leaf),
     Halves(Box<[Branch; 2]>),
 }
 
@@ -88,7 +97,7 @@ impl Index {
             }
         }
         let mut axes: Vec<_> = filed.into_iter().map(|(field, groups)| Axis::new(field, groups, depth - 1)).collect();
-        axes.sort_by_key(|axis| axis.tree.first);
+        axes.sort_by_key(|axis| axis.first);
         Self { first, axes, unfiled }
     }
 }
@@ -119,15 +128,20 @@ impl Axis {
         let mut groups: Vec<_> = groups.into_iter().map(|(spans, items)| (spans, Index::of(items, depth))).collect();
         groups.sort_by_key(|(_, group)| group.first);
         let (spans, groups): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
-        let leaves = spans.into_iter().enumerate().flat_map(|(group, spans)| {
-            let Index { first, axes, unfiled } = &groups[group];
-            let inside =
-                move || if axes.is_empty() && unfiled.len() == 1 { Inside::Item } else { Inside::Group(group) };
-            spans.into_iter().map(move |around| Branch { around, first: *first, inside: inside() })
-        });
-        let mut leaves: Vec<_> = leaves.collect();
+        let (mut points, mut leaves) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        for (place, (spans, Index { first, axes, unfiled })) in spans.into_iter().zip(&groups).enumerate() {
+            let leaf = if axes.is_empty() && unfiled.len() == 1 { Leaf::Item(*first) } else { Leaf::Group(place) };
+            for around in spans {
+                match around.low {
+                    End::At(value) if matches!(&around.high, End::At(high) if *high == value) => {
+                        points.entry(value).or_default().push(leaf);
+                    }
+                    _ => leaves.push(Branch { around, first: *first, inside: Inside::Leaf(leaf) }),
+                }
+            }
+        }
         leaves.sort_by(|a, b| a.around.cmp(&b.around));
-        Self { field, tree: Branch::over(leaves), groups }
+        Self { field, first: groups[0].first, points, tree: (!leaves.is_empty()).then(|| Branch::over(leaves)), groups }
     }
 }
 
@@ -158,11 +172,14 @@ impl<R: ReadFields, F: FnMut(usize) -> bool> Search<'_, R, F> {
             return;
         }
         for axis in &index.axes {
-            if axis.tree.first >= self.best {
+            if axis.first >= self.best {
                 break;
             }
             match &self.readings[axis.field] {
-                Reading::One(value) => self.branch(&axis.tree, &axis.groups, value),
+                Reading::One(value) => {
+                    axis.points.get(value).into_iter().flatten().for_each(|&leaf| self.leaf(leaf, &axis.groups));
+                    axis.tree.iter().for_each(|tree| self.branch(tree, &axis.groups, value));
+                }
                 // A missing or unreadable value makes no test false.
                 _ => axis.groups.iter().for_each(|group| self.index(group)),
             }
@@ -172,12 +189,18 @@ impl<R: ReadFields, F: FnMut(usize) -> bool> Search<'_, R, F> {
         self.best = earlier.find(|&item| (self.takes)(item)).unwrap_or(best);
     }
 
+    fn leaf(&mut self, leaf: Leaf, groups: &[Index]) {
+        match leaf {
+            Leaf::Item(item) if item < self.best && (self.takes)(item) => self.best = item,
+            Leaf::Item(_) => {}
+            Leaf::Group(group) => self.index(&groups[group]),
+        }
+    }
+
     fn branch(&mut self, branch: &Branch, groups: &[Index], value: &Scalar) {
         if branch.first < self.best && branch.around.contains(value) {
             match &branch.inside {
-                Inside::Item if (self.takes)(branch.first) => self.best = branch.first,
-                Inside::Item => {}
-                Inside::Group(group) => self.index(&groups[*group]),
+                Inside::Leaf(leaf) => self.leaf(*leaf, groups),
                 Inside::Halves(halves) => halves.iter().for_each(|half| self.branch(half, groups, value)),
             }
         }

@@ -3,25 +3,31 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use model::{
-    Answer, Clock, CompiledField, CompiledPolicy, Decision, FieldId, Lists, Reason, Request, Taker, Vocabulary,
-    catalog, request,
-};
+use model::{Answer, Clock, CompiledPolicy, Decision, FieldId, Reason, Request, Taker, catalog, request};
 
 use crate::index::Index;
-use crate::readings::LazyReadings;
+use crate::readings::{Fields, LazyReadings};
 use crate::{EngineError, Program, bounds};
 
 /// It never changes, so threads share it freely. Publishing makes a new one from the same programs.
 #[derive(Debug)]
 pub struct LiveSet {
     /// The highest priority first.
-    programs: Vec<Arc<Program>>,
-    /// Over the windows and scopes of `programs`, which read the fields of `vocabulary`.
+    members: Vec<Member>,
+    fields: Fields,
+    /// Over the windows and scopes of `members`. It names a field by its place in `scoping`.
     index: Index,
-    vocabulary: Vocabulary,
+    scoping: Vec<FieldId>,
     policies: Vec<Arc<CompiledPolicy>>,
     catalog: Option<Arc<CompiledPolicy>>,
+}
+
+#[derive(Debug)]
+struct Member {
+    program: Arc<Program>,
+    priority: u8,
+    /// For each of its fields, the set's.
+    fields: Vec<FieldId>,
 }
 
 impl Default for LiveSet {
@@ -31,20 +37,28 @@ impl Default for LiveSet {
 }
 
 impl LiveSet {
-    pub fn new(mut programs: Vec<Arc<Program>>) -> Self {
+    pub fn new(programs: Vec<Arc<Program>>) -> Self {
         let policies: Vec<_> = programs.iter().map(|program| program.policy().clone()).collect();
         let catalog = policies.iter().find(|policy| policy.listing.is_some()).cloned();
-        programs.sort_by_key(|program| Reverse(priority(program)));
-        let mut vocabulary = Vocabulary::new(&[], &Lists::new(), &mut Vec::new());
-        let index = Index::new(programs.iter().map(|program| {
-            let policy = program.policy();
-            let shared = |(id, spans)| match id {
-                FieldId::NOW => (id, spans),
-                _ => (vocabulary.declare(unlabelled(&policy.vocabulary[id])), spans),
-            };
-            bounds::of(&policy.applies).into_iter().map(shared).collect()
+        let mut fields = Fields::new();
+        let members = programs.into_iter().map(|program| Member {
+            priority: program.policy().source.priority,
+            fields: program.policy().vocabulary.fields().map(|(_, field)| fields.share(field)).collect(),
+            program,
+        });
+        let mut members: Vec<_> = members.collect();
+        members.sort_by_key(|member| Reverse(member.priority));
+
+        let mut scoping = Vec::new();
+        let mut place = |field: FieldId| {
+            let place = scoping.iter().position(|&known| known == field).unwrap_or(scoping.len());
+            scoping.extend((place == scoping.len()).then_some(field));
+            FieldId(place)
+        };
+        let index = Index::new(members.iter().map(|Member { program, fields, .. }| {
+            bounds::of(&program.policy().applies).into_iter().map(|(id, spans)| (place(fields[id.0]), spans)).collect()
         }));
-        Self { programs, index, vocabulary, policies, catalog }
+        Self { members, fields, index, scoping, policies, catalog }
     }
 
     /// In the order in which they were given.
@@ -77,16 +91,16 @@ impl LiveSet {
             Err(rejection) => return Ok(*rejection),
         };
         let (mut decisions, mut grounds) = (Vec::new(), Vec::new());
-        for place in self.index.all(&LazyReadings::new(&self.vocabulary, request, clock)) {
-            let program = &self.programs[place];
-            if decisions.last().is_some_and(|&(decided, _)| decided > priority(program)) {
+        for place in self.index.all(&self.fields.read(&self.scoping, request, clock)) {
+            let Member { program, priority, fields } = &self.members[place];
+            if decisions.last().is_some_and(|(decided, _)| decided > priority) {
                 break;
             }
-            let readings = LazyReadings::new(&program.policy().vocabulary, request, clock);
+            let readings = self.fields.read(fields, request, clock);
             if let Some(taker) = program.taker(&readings)
                 && let Some(decision) = program.policy().decision(taker, &readings)
             {
-                decisions.push((priority(program), decision));
+                decisions.push((*priority, decision));
                 grounds.push((program, taker, readings));
             }
         }
@@ -100,14 +114,3 @@ impl LiveSet {
 }
 
 type Confirm = fn(&Program, Taker, &LazyReadings) -> Result<(), EngineError>;
-
-fn priority(program: &Program) -> u8 {
-    program.policy().source.priority
-}
-
-/// Policies share a field of the index when they read it alike, whatever they call it.
-fn unlabelled(field: &CompiledField) -> CompiledField {
-    let mut field = field.clone();
-    (field.source.label, field.source.suggestions) = Default::default();
-    field
-}

@@ -1,17 +1,24 @@
 //! A condition that regorus is ready to evaluate: a compiled unit, and what to pass to it.
 
-use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use anyhow::Result;
 use codegen::rego::units::{self, Parameter, Unit, View};
-use model::{Expr, FieldId, ReadFields, Reading, Scalar, Truth, Values, fold_case};
+use model::{Expr, FieldId, Predicate, ReadFields, Reading, Scalar, Truth, Values, fold_case};
 use regorus::Value;
 
-use crate::runner::Runner;
+use crate::runner::{Runner, lock};
+
+/// All policies share the sets of up to this size, which then stay in the CPU's cache.
+const LARGEST_SHARED: usize = 32;
+
+/// One set, in our form and in that of regorus.
+type Set = (Arc<Values>, Value);
 
 pub struct Prepared {
+    /// The condition, with the shared copies of its sets.
+    pub condition: Expr,
     runner: Arc<Runner>,
     arguments: Box<[Argument]>,
 }
@@ -24,32 +31,50 @@ enum Argument {
 /// What the conditions of one policy share.
 #[derive(Default)]
 pub struct Preparer {
-    runners: HashMap<String, Arc<Runner>>,
     /// By their address. Holding a set keeps another from getting that address.
-    sets: HashMap<*const Values, (Arc<Values>, Value)>,
+    sets: HashMap<*const Values, (Arc<Values>, Set)>,
 }
 
 impl Preparer {
     pub fn prepare(&mut self, condition: &Expr) -> Result<Prepared> {
-        let Unit { text, parameters } = units::unit(condition);
-        let runner = match self.runners.entry(text) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => {
-                let runner = Runner::compile(new.key())?;
-                new.insert(Arc::new(runner)).clone()
-            }
-        };
+        let (Unit { text, parameters }, mut condition) = (units::unit(condition), condition.clone());
+        self.share_sets(&mut condition);
         let arguments = parameters.into_iter().map(|parameter| match parameter {
             Parameter::Constant(constant) => Argument::Constant(scalar(&constant)),
-            Parameter::Set(values) => {
-                let known =
-                    self.sets.entry(Arc::as_ptr(&values)).or_insert_with(|| (values.clone(), set(&values.items)));
-                Argument::Constant(known.1.clone())
-            }
+            Parameter::Set(values) => Argument::Constant(self.set(&values).1.clone()),
             Parameter::Field(field, view) => Argument::Field(field, view),
         });
-        Ok(Prepared { runner, arguments: arguments.collect() })
+        Ok(Prepared { condition, arguments: arguments.collect(), runner: Runner::of(text)? })
     }
+
+    fn share_sets(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::All(parts) | Expr::Any(parts) => parts.iter_mut().for_each(|part| self.share_sets(part)),
+            Expr::Not(part) => self.share_sets(part),
+            Expr::Test(_, Predicate::OneOf(values) | Predicate::NoneOf(values)) => *values = self.set(values).0.clone(),
+            Expr::Test(..) => {}
+        }
+    }
+
+    fn set(&mut self, values: &Arc<Values>) -> &Set {
+        &self.sets.entry(Arc::as_ptr(values)).or_insert_with(|| (values.clone(), shared(values))).1
+    }
+}
+
+fn shared(values: &Arc<Values>) -> Set {
+    static SETS: LazyLock<Mutex<HashMap<Arc<Values>, Value>>> = LazyLock::new(Mutex::default);
+    if values.items.len() > LARGEST_SHARED {
+        return (values.clone(), set(&values.items));
+    }
+    let mut sets = lock(&SETS);
+    // Those that no policy has any more are forgotten before the table grows.
+    if sets.len() == sets.capacity() {
+        sets.retain(|values, _| Arc::strong_count(values) > 1);
+        let kept = sets.len();
+        sets.reserve(kept);
+    }
+    let entry = sets.entry(values.clone());
+    (entry.key().clone(), entry.or_insert_with(|| set(&values.items)).clone())
 }
 
 impl Prepared {

@@ -41,7 +41,7 @@ impl Program {
             Truth::False => None,
             Truth::Unknown => Some(Taker::UnknownScope),
             Truth::True => {
-                let truth = |index: usize| self.policy.rules[index].when.truth(readings);
+                let truth = |index: usize| self.rules[index].condition.truth(readings);
                 let first = self.index.first(readings, |index| truth(index) != Truth::False);
                 Some(first.map_or(Taker::Otherwise, |index| Taker::Rule(index, truth(index))))
             }
@@ -94,7 +94,8 @@ mod tests {
             Program::compile(testing::policy(json!({"fields": fields, "scope": scope, "rules": [rule]}))).unwrap()
         };
         let (request, clock) = (Request::from_iter([("x".into(), 5.into())]), Clock::Fixed(Timestamp::UNIX_EPOCH));
-        for Program { scope, rules, .. } in [compile(9, 0), compile(0, 9)] {
+        for Program { scope, mut rules, .. } in [compile(9, 0), compile(0, 9)] {
+            rules[0].condition = compile(0, 0).rules.remove(0).condition;
             let live = LiveSet::new(vec![Program { scope, rules, ..compile(0, 0) }.into()]);
             let decision = live.answer(&request, clock).decision;
             assert_eq!((decision.decision, decision.fallback_reason), (Outcome::Reject, Some(Reason::EngineError)));

@@ -1,27 +1,58 @@
-//! A request's values, each read when it is first needed. The catalog has thousands of fields, and an action few.
+//! The fields of the live set, and a request's values for them.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::ops::Index;
 
-use model::{Clock, FieldId, Reading, Request, Vocabulary};
+use model::{Clock, CompiledField, Field, FieldId, Reading, Request};
 
+/// Each way in which some policy reads a path, once. Most policies read the same few fields, and a decision is much
+/// quicker with one copy of those, which stays in the CPU's cache.
+#[derive(Debug)]
+pub struct Fields {
+    all: Vec<CompiledField>,
+    by_path: HashMap<String, Vec<FieldId>>,
+}
+
+impl Fields {
+    pub fn new() -> Self {
+        let mut fields = Self { all: Vec::new(), by_path: HashMap::new() };
+        fields.share(&CompiledField::unchecked(Field::now()));
+        fields
+    }
+
+    /// The id here of a policy's field. That of `now` is the same everywhere.
+    pub fn share(&mut self, field: &CompiledField) -> FieldId {
+        let alike = self.by_path.entry(field.path().into()).or_default();
+        alike.iter().copied().find(|id| self.all[id.0].reads_like(field)).unwrap_or_else(|| {
+            alike.push(FieldId(self.all.len()));
+            self.all.push(field.clone());
+            FieldId(self.all.len() - 1)
+        })
+    }
+
+    /// The readings of `ids`, by their places in that list.
+    pub fn read<'a>(&'a self, ids: &'a [FieldId], request: &'a Request, clock: Clock) -> LazyReadings<'a> {
+        LazyReadings { fields: self, ids, request, clock, read: ids.iter().map(|_| OnceCell::new()).collect() }
+    }
+}
+
+/// Each value is read when it is first needed. The catalog has thousands of fields, and an action few.
 pub struct LazyReadings<'a> {
-    vocabulary: &'a Vocabulary,
+    fields: &'a Fields,
+    ids: &'a [FieldId],
     request: &'a Request,
     clock: Clock,
     read: Vec<OnceCell<Reading>>,
 }
 
-impl<'a> LazyReadings<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, request: &'a Request, clock: Clock) -> Self {
-        Self { vocabulary, request, clock, read: vocabulary.fields().map(|_| OnceCell::new()).collect() }
-    }
-}
-
 impl Index<FieldId> for LazyReadings<'_> {
     type Output = Reading;
 
-    fn index(&self, id: FieldId) -> &Reading {
-        self.read[id.0].get_or_init(|| self.vocabulary.read_field(id, self.request, self.clock))
+    fn index(&self, place: FieldId) -> &Reading {
+        self.read[place.0].get_or_init(|| match self.ids[place.0] {
+            FieldId::NOW => self.clock.read(self.request),
+            id => self.fields.all[id.0].read(self.request),
+        })
     }
 }

@@ -1,7 +1,8 @@
 //! One compiled unit of Rego, shared between threads.
 
+use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::Result;
 use codegen::rego::units::{FAILS, HOLDS};
@@ -9,6 +10,9 @@ use model::Truth;
 use regorus::languages::rego::compiler::Compiler;
 use regorus::rvm::{Program, RegoVM};
 use regorus::{Engine, PolicyLengthConfig, Value};
+
+/// The units that no policy needs any more are forgotten after at most this many new ones.
+const SWEEP: usize = 64;
 
 pub struct Runner {
     code: Code,
@@ -28,7 +32,22 @@ enum Machine {
 }
 
 impl Runner {
-    pub fn compile(text: &str) -> Result<Self> {
+    /// A unit holds nothing of a policy but a shape, so all policies share it for as long as one of them needs it.
+    pub fn of(text: String) -> Result<Arc<Self>> {
+        static COMPILED: Mutex<BTreeMap<String, Weak<Runner>>> = Mutex::new(BTreeMap::new());
+        let known = lock(&COMPILED).get(&text).and_then(Weak::upgrade);
+        if let Some(runner) = known {
+            return Ok(runner);
+        }
+        let (runner, mut compiled) = (Arc::new(Self::compile(&text)?), lock(&COMPILED));
+        if compiled.len().is_multiple_of(SWEEP) {
+            compiled.retain(|_, runner| runner.strong_count() > 0);
+        }
+        compiled.insert(text, Arc::downgrade(&runner));
+        Ok(runner)
+    }
+
+    fn compile(text: &str) -> Result<Self> {
         let mut engine = Engine::new();
         // A document's own limits bound its Rego.
         engine.set_policy_length_config(PolicyLengthConfig {
@@ -45,7 +64,7 @@ impl Runner {
 
     /// A machine that fails is dropped, so no later request meets what the failure left behind.
     pub fn truth(&self, input: Value) -> Result<Truth> {
-        let idle = self.idle().pop();
+        let idle = lock(&self.idle).pop();
         let mut machine = idle.unwrap_or_else(|| self.machine());
         machine.set_input(input);
         let truth = if machine.is_defined(HOLDS)? {
@@ -56,7 +75,7 @@ impl Runner {
             Truth::Unknown
         };
         machine.set_input(Value::Null);
-        self.idle().push(machine);
+        lock(&self.idle).push(machine);
         Ok(truth)
     }
 
@@ -71,10 +90,10 @@ impl Runner {
             Code::Interpreted(engine) => Machine::Interpreter(engine.clone()),
         }
     }
+}
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Machine>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Machine {

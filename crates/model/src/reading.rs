@@ -53,6 +53,11 @@ pub enum Clock {
 }
 
 impl Clock {
+    /// The reading of the field `now`.
+    pub fn read(self, request: &Request) -> Reading {
+        self.now(request).map_or(Reading::Unreadable, |now| Reading::One(Scalar::Instant(now)))
+    }
+
     /// `None` when the request's `now` counts and is unreadable.
     pub fn now(self, request: &Request) -> Option<Timestamp> {
         match (self, request.get(NOW)) {
@@ -87,7 +92,8 @@ impl CompiledField {
         Ok(field)
     }
 
-    pub(crate) fn unchecked(source: &Field) -> Self {
+    /// For a field that is known to be valid, and has no `if_missing`.
+    pub fn unchecked(source: &Field) -> Self {
         let bound = |bound: &Option<serde_json::Number>| bound.as_ref().and_then(serde_json::Number::as_f64);
         let mut field = Self {
             source: source.clone(),
@@ -106,6 +112,12 @@ impl CompiledField {
 
     pub fn kind(&self) -> FieldType {
         self.source.kind
+    }
+
+    /// Whether `other` reads every value at its path in the same way.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let meaning = |field: &Self| (field.kind(), field.source.ignore_case, field.min, field.max);
+        meaning(self) == meaning(other) && self.when_missing == other.when_missing && self.choices == other.choices
     }
 
     /// `text` as this field compares it.

@@ -9,8 +9,7 @@ use serde_json::Value;
 
 use crate::{
     Clock, Comparison, CompiledField, Condition, Expr, Field, FieldId, FieldType, Items, Lists, Op, Operand, Part,
-    Position, Predicate, Problem, ReadFields, Reading, Readings, Request, Scalar, Test, Values, WindowSpec, limits,
-    sentence,
+    Position, Predicate, Problem, ReadFields, Readings, Request, Scalar, Test, Values, WindowSpec, limits, sentence,
 };
 
 type ListUses = HashMap<(String, FieldId), Result<Arc<Values>, String>>;
@@ -74,14 +73,8 @@ impl Vocabulary {
     }
 
     pub fn read(&self, request: &Request, clock: Clock) -> Readings {
-        Readings(self.fields().map(|(id, _)| self.read_field(id, request, clock)).collect())
-    }
-
-    pub fn read_field(&self, id: FieldId, request: &Request, clock: Clock) -> Reading {
-        match id {
-            FieldId::NOW => clock.now(request).map_or(Reading::Unreadable, |now| Reading::One(Scalar::Instant(now))),
-            _ => self[id].read(request),
-        }
+        let declared = self.fields[1..].iter().map(|field| field.read(request));
+        Readings(std::iter::once(clock.read(request)).chain(declared).collect())
     }
 
     /// The sorted paths of the values that leave `expr` unknown.

@@ -5,13 +5,29 @@
 //!
 //! Example: one policy reads `amount` as a number, and another reads `amount` as text or reads `amount.cents`.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use model::{CompiledPolicy, Field, Part};
 
 use crate::{Code, Finding};
 
-pub fn check(policy: &CompiledPolicy, set: &[Arc<CompiledPolicy>]) -> Vec<Finding> {
+/// The paths that clash with any in `set`. Most sets have none, and then no two policies need be compared.
+pub fn disputed(set: &[Arc<CompiledPolicy>]) -> HashSet<&str> {
+    let mut families = HashMap::<_, BTreeSet<_>>::new();
+    for (_, field) in set.iter().flat_map(|policy| policy.vocabulary.fields()) {
+        families.entry(field.path()).or_default().insert(field.kind().family());
+    }
+    let mut disputed = HashSet::new();
+    for (&path, own) in &families {
+        disputed.extend((own.len() > 1).then_some(path));
+        let outer = path.match_indices('.').map(|(end, _)| &path[..end]).filter(|outer| families.contains_key(outer));
+        disputed.extend(outer.flat_map(|outer| [outer, path]));
+    }
+    disputed
+}
+
+pub fn check(policy: &CompiledPolicy, set: &[Arc<CompiledPolicy>], disputed: &HashSet<&str>) -> Vec<Finding> {
     let key = &policy.source.key;
     let conflict = |field: &Field| {
         let others = set.iter().filter(|other| other.source.key != *key);
@@ -27,7 +43,8 @@ pub fn check(policy: &CompiledPolicy, set: &[Arc<CompiledPolicy>]) -> Vec<Findin
             ..Finding::new(Code::FieldConflict, key, Part::Field(field.path.clone()), title, message)
         })
     };
-    policy.vocabulary.fields().filter_map(|(_, field)| conflict(&field.source)).collect()
+    let fields = policy.vocabulary.fields().filter(|(_, field)| disputed.contains(field.path()));
+    fields.filter_map(|(_, field)| conflict(&field.source)).collect()
 }
 
 fn clash(ours: &Field, theirs: &Field) -> Option<String> {

@@ -70,7 +70,7 @@ fn check_with(
     let solver = plain.as_ref().and_then(|plain| Solver::for_policies(plain, now).ok());
     let panel = solver.as_ref().zip(plain.as_ref()).map(|(solver, plain)| Panel::new(solver, plain));
     let winners: Vec<_> = panel.iter().flat_map(Panel::winners).collect();
-    let mut whole = Report::default();
+    let (mut whole, disputed) = (Report::default(), field_conflict::disputed(policies));
     for (index, policy) in policies.iter().enumerate() {
         let mut report = Report::default();
         // Nobody wrote the catalog's rules, so nobody could mend what is found in them.
@@ -86,7 +86,7 @@ fn check_with(
             panel.iter().filter(|_| is_written).map(|panel| overridden_rule::check(panel, index, &winners));
         report.findings.extend(overridden.flatten());
         failing_test::check(policy, policies, now, &mut report);
-        report.findings.extend(field_conflict::check(policy, policies));
+        report.findings.extend(field_conflict::check(policy, policies, &disputed));
 
         not_proven::shorten(&mut report.findings);
         report.findings.sort_by_key(|finding| finding.severity);

@@ -17,7 +17,8 @@ use crate::{Code, Finding};
 /// Checks the panel's policy at `index`.
 pub fn check(panel: &Panel, index: usize, winners: &[Winner]) -> Vec<Finding> {
     let ruling = &panel.rulings[index];
-    let findings = winners.iter().filter(|winner| winner.policy == Some(index)).filter_map(|winner| {
+    let start = winners.partition_point(|winner| winner.policy.is_some_and(|policy| policy < index));
+    let findings = winners[start..].iter().take_while(|winner| winner.policy == Some(index)).filter_map(|winner| {
         let Ending::Rule(rule) = winner.ending else { return None };
         let doubt = |_| {
             Some(not_proven::rule(
@@ -43,7 +44,7 @@ fn check_rule(panel: &Panel, ruling: &Ruling, rule: usize, winner: &Winner) -> R
     if search.find(unbeaten)?.is_some() {
         return Ok(None);
     }
-    let reaching = panel.rulings.iter().filter(|other| other.reaches(&winner.hull));
+    let reaching = panel.reaching(&winner.hull);
     let Some(cube) = search.find_best(logic.all(reaching.map(|other| logic.inside(&other.complete))))? else {
         return Ok(None);
     };

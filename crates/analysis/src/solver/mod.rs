@@ -117,7 +117,7 @@ impl Solver {
     pub fn lenses(&self, vocabulary: &Vocabulary) -> Lenses {
         let lenses = vocabulary.fields().filter_map(|(_, field)| {
             let (var, _, path) = self.paths.get_full(field.path())?;
-            Some(Lens { var, view: path.domain.views.iter().position(|view| View::is_same(&view.field, field))? })
+            Some(Lens { var, view: path.domain.views.iter().position(|view| view.field.reads_like(field))? })
         });
         Lenses(lenses.collect())
     }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{output, quoting, spelling};
-use crate::{Condition, Field, FieldType, Op, Operand, Test, WindowSpec, parse_date, parse_instant, sentence};
+use crate::{Condition, Field, FieldType, Op, Operand, Test, WindowSpec, parse_date, parse_instant, sentence, typed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -114,12 +114,10 @@ impl Writer<'_> {
         let kind = self.field.kind;
         match (value, kind.family()) {
             (Value::Bool(_), FieldType::Boolean) | (Value::Number(_), FieldType::Number) => {
-                let long = value.as_f64().is_some_and(|number| number.abs() >= crate::Number::BOUND);
-                Some(if self.style == Style::File || long {
-                    output::write(value)
-                } else {
-                    sentence::value(value, kind)
-                })
+                let plain = output::write(value);
+                // More digits than people may type are read only in the form that programs write.
+                let is_long = value.is_number() && typed::number(&plain).is_err();
+                Some(if self.style == Style::File || is_long { plain } else { sentence::value(value, kind) })
             }
             (Value::String(text), FieldType::Date) => parse_date(text).map(|_| text.clone()),
             (Value::String(text), FieldType::Datetime) => parse_instant(text).map(|_| text.clone()),

@@ -42,6 +42,7 @@ fn every_operator_has_a_spelling_that_reads_back() {
         (Number, "less_than", json!({"value": -0.5}), "< -0.5"),
         (Number, "at_most", json!({"other": "user.limit"}), "<= field(user.limit)"),
         (Number, "more_than", json!({"value": 1e20}), "> 1e20"),
+        (Number, "is", json!({"value": 90_071_992.547_409_94}), "90071992.54740994"),
         (Number, "one_of", json!({"value": [-1, 2]}), "one of -1, 2"),
         (Integer, "between", json!({"value": [1, 5]}), "[1..5]"),
         (Date, "at_least", json!({"value": "2026-03-31"}), ">= 2026-03-31"),

@@ -42,7 +42,7 @@ pub struct Usage<'a> {
 impl Usage<'_> {
     /// The index of this declaration.
     pub fn declare(&mut self, field: &CompiledField) -> usize {
-        self.fields.iter().position(|known| View::is_same(known, field)).unwrap_or_else(|| {
+        self.fields.iter().position(|known| known.reads_like(field)).unwrap_or_else(|| {
             self.fields.push(field.clone());
             self.fields.len() - 1
         })

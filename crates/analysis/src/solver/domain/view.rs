@@ -34,12 +34,6 @@ impl View {
         Self { field, readable: readable.into_iter().collect(), readings, sorted, runs }
     }
 
-    /// Whether `other` reads every request in the same way.
-    pub fn is_same(ours: &CompiledField, theirs: &CompiledField) -> bool {
-        let meaning = |field: &CompiledField| (field.kind(), field.source.ignore_case, field.min, field.max);
-        meaning(ours) == meaning(theirs) && ours.when_missing == theirs.when_missing && ours.choices == theirs.choices
-    }
-
     /// The classes that read as one of `constants`.
     pub fn among<'a>(&self, constants: impl IntoIterator<Item = &'a Scalar>) -> Set {
         let reading = |class: &Class| self.readings[*class as usize].as_ref();
