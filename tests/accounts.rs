@@ -1,4 +1,7 @@
+use std::cell::Cell;
+
 use api::*;
+use futures::future::join_all;
 use serde_json::json;
 use wire::{Role, Roles};
 
@@ -10,6 +13,7 @@ on_both_databases![
     the_last_admin_stays,
     two_admins_cannot_disable_each_other_at_once,
     a_revoked_token_stops_working,
+    requests_that_arrive_together_are_each_told_apart,
     no_secret_is_stored,
     unusable_accounts_are_refused,
     the_command_line_works_beside_the_server,
@@ -59,6 +63,27 @@ async fn a_revoked_token_stops_working(app: TestApp) {
     app.agent.post("/decide", "{}").await.expect(401);
     second.post("/decide", "{}").await.expect(200);
     assert_eq!(tokens().await.iter().map(|token| &token.label).collect::<Vec<_>>(), ["Second"]);
+}
+
+/// They share queries, but none may share an answer with another token, or with a time before the revocation.
+async fn requests_that_arrive_together_are_each_told_apart(app: TestApp) {
+    let (stranger, revoked) = (Client::program(&app.server.url, "pc_unknown"), Cell::new(false));
+    let ask = async |client: &Client, before: u16, after: u16| {
+        for _ in 0..20 {
+            let was_revoked = revoked.get();
+            let status = client.post("/decide", "{}").await.status;
+            assert!(status == after || status == before && !was_revoked, "{status}");
+        }
+    };
+    let callers = [(&app.agent, 200, 401), (&app.author, 403, 403), (&stranger, 401, 401)].repeat(4);
+    let revoke = async {
+        let accounts = app.admin.ok(ListAccounts {}).await;
+        let agent = accounts.iter().find(|listed| listed.account.name == "agent").unwrap();
+        app.admin.ok(RevokeToken { id: agent.tokens[0].id }).await;
+        revoked.set(true);
+        ask(&app.agent, 401, 401).await;
+    };
+    tokio::join!(join_all(callers.into_iter().map(|(client, before, after)| ask(client, before, after))), revoke);
 }
 
 async fn no_secret_is_stored(app: TestApp) {

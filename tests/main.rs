@@ -22,6 +22,7 @@ mod guard;
 mod history;
 mod insights;
 mod instances;
+mod limits;
 mod log;
 mod monitoring;
 mod nodes;

@@ -63,9 +63,10 @@ impl Live {
     }
 
     pub fn catalog(&self) -> Option<&Catalog> {
-        self.documents().find_map(Document::as_catalog)
+        self.document(&model::catalog::KEY.parse().ok()?)?.as_catalog()
     }
 
+    /// In the order of their keys.
     pub fn policies(&self) -> &[Arc<CompiledPolicy>] {
         self.engine.policies()
     }
@@ -194,5 +195,23 @@ impl Service {
         let live = self.follow_canary(&live).await?.map_or(live, Arc::new);
         self.live.replace_if(live, |now, next| now <= next);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_publish_compiles_only_the_document_that_changed() {
+        let update = |key: &str| {
+            let key: Key = key.parse().unwrap();
+            (key.clone(), Some(Document::Policy(model::Policy::new(key))))
+        };
+        let old = Live::default().next(Revision(1), ["a", "b", "c"].map(update).into()).unwrap();
+        let new = old.next(Revision(2), vec![update("b")]).unwrap();
+        let pairs = old.entries.values().zip(new.entries.values());
+        let kept = pairs.map(|(old, new)| Arc::ptr_eq(old.program.as_ref().unwrap(), new.program.as_ref().unwrap()));
+        assert_eq!(kept.collect::<Vec<_>>(), [true, false, true]);
     }
 }

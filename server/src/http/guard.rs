@@ -1,15 +1,18 @@
 //! What every request and response passes through.
 
 use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::header::{self, AsHeaderName, HeaderMap, HeaderName, HeaderValue};
 use axum::http::uri::Authority;
-use axum::middleware::Next;
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::Response;
-use service::Service;
-use tower_sessions::Session;
+use futures::FutureExt as _;
+use service::{Service, Sessions};
+use tower::{Layer as _, ServiceExt as _};
+use tower_sessions::{Session, SessionManagerLayer};
 use wire::ApiError;
 
 use super::problem::Result;
@@ -19,27 +22,39 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe
     connect-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self' data:; font-src 'self'; \
     form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-/// Finds out who is calling, by token or else by cookie, and hands the `Caller` on.
-pub async fn identify(
+#[derive(Clone)]
+pub struct Doors {
+    pub service: Service,
+    pub sessions: Arc<SessionManagerLayer<Sessions>>,
+}
+
+/// Finds out who is calling, by token or else by cookie, and hands the `Caller` on. Only the second needs the layers
+/// that keep a session.
+pub async fn identify(State(doors): State<Doors>, mut request: Request, next: Next) -> Result<Response> {
+    let credentials = text(request.headers(), header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+    let Some((_, token)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
+        let layers = (from_fn(secure_cookies), &*doors.sessions, from_fn_with_state(doors.service, identify_browser));
+        let Ok(response) = layers.layer(next).oneshot(request).boxed().await;
+        return Ok(response);
+    };
+    let caller = doors.service.token_caller(token.trim()).await?;
+    request.extensions_mut().insert(caller);
+    Ok(next.run(request).await)
+}
+
+async fn identify_browser(
     State(service): State<Service>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Extension(session): Extension<Session>,
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let credentials = text(request.headers(), header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-    let caller = match credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-        Some((_, token)) => service.token_caller(token.trim()).await?,
-        None => {
-            let caller = service.browser_caller(session, address(peer.ip(), request.headers())).await?;
-            // Another site must not act for somebody who is signed in, nor sign them in as somebody else.
-            let at_stake = caller.is_known() || request.uri().path().starts_with("/fn/session/");
-            if at_stake && !request.method().is_safe() && !is_same_origin(request.headers()) {
-                return Err(ApiError::forbidden("This request did not come from Policy Canvas's own pages.").into());
-            }
-            caller
-        }
-    };
+    let caller = service.browser_caller(session, address(peer.ip(), request.headers())).await?;
+    // Another site must not act for somebody who is signed in, nor sign them in as somebody else.
+    let at_stake = caller.is_known() || request.uri().path().starts_with("/fn/session/");
+    if at_stake && !request.method().is_safe() && !is_same_origin(request.headers()) {
+        return Err(ApiError::forbidden("This request did not come from Policy Canvas's own pages.").into());
+    }
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
 }
@@ -62,7 +77,7 @@ fn is_same_origin(headers: &HeaderMap) -> bool {
 }
 
 /// A cookie is only ever set in answer to a POST, whose `Origin` says whether the browser is on HTTPS.
-pub async fn secure_cookies(request: Request, next: Next) -> Response {
+async fn secure_cookies(request: Request, next: Next) -> Response {
     let https = text(request.headers(), header::ORIGIN).is_some_and(|origin| origin.starts_with("https://"));
     let mut response = next.run(request).await;
     if let Some(cookie) = response.headers_mut().get_mut(header::SET_COOKIE).filter(|_| https)

@@ -79,12 +79,11 @@ fn router(service: Service, mode: Mode, limits: Limits) -> Router {
         // The guard adds the flag, because only the request shows whether a proxy in front speaks HTTPS.
         .with_secure(false)
         .with_expiry(Expiry::OnInactivity(SIGN_IN));
+    let doors = guard::Doors { service: service.clone(), sessions: sessions.into() };
     let (open, guarded) = api().into_iter().flat_map(|(_, routes)| routes).partition(|route| route.roles.is_empty());
     let router = route::serve(guarded)
         .route("/fn/{*name}", post(functions::call))
-        .route_layer(from_fn_with_state(service.clone(), guard::identify))
-        .route_layer(sessions)
-        .route_layer(from_fn(guard::secure_cookies))
+        .route_layer(from_fn_with_state(doors, guard::identify))
         .merge(route::serve(open))
         .route("/api/docs", get(assets::reference))
         .route("/assets/{fingerprint}/{name}", get(assets::file))

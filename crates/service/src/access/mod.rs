@@ -1,6 +1,7 @@
 //! Who is calling, and what they may do.
 
 mod accounts;
+mod holders;
 mod oidc;
 mod secrets;
 mod sessions;
@@ -20,6 +21,7 @@ use wire::{Account, AccountId, ApiError, Result, Role};
 use crate::seals::Chain;
 use crate::store::{Db, Json, Transaction, patiently};
 use crate::{KeyPair, Service, ensure};
+pub(crate) use holders::Holders;
 pub use oidc::{OidcOptions, Provider};
 pub(crate) use secrets::hash;
 pub use sessions::Sessions;

@@ -20,12 +20,7 @@ struct Owner {
 impl Service {
     /// The holder of a token, who is nobody if it is unknown or revoked, or if its account is disabled.
     pub async fn token_caller(&self, secret: &str) -> Result<Caller> {
-        let query = sql!(
-            "SELECT accounts.* FROM tokens JOIN accounts ON accounts.id = tokens.account_id
-             WHERE secret_hash = $1 AND revoked = 0 AND disabled = 0",
-            hash(secret),
-        );
-        Ok(Caller::of(query.first(&mut *self.store.read_to_decide().await?).await?))
+        Ok(Caller::of(self.holders.of(secret).await?))
     }
 
     pub async fn create_token(&self, caller: &Caller, account: AccountId, label: String) -> Result<String> {

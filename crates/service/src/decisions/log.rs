@@ -9,7 +9,7 @@ use uuid::Uuid;
 use wire::{Decided, DecisionId, NamedCanary, NamedInstance, Result, Revision};
 
 use crate::guard::Asked;
-use crate::store::{Db, Json, PATIENCE, Param as _, Query, Store, patiently};
+use crate::store::{Db, Json, PATIENCE, Param as _, Query, Store, Transaction, patiently};
 use crate::{Service, fault, metrics};
 
 /// The most decisions that share one statement. Each size is prepared, and a connection keeps 100 of those.
@@ -64,8 +64,12 @@ impl Log {
         tokio::spawn(async move {
             let mut group = Vec::new();
             while receiver.recv_many(&mut group, GROUP).await > 0 {
+                let begun = store.begin_alone().await;
+                // Those that came while it began are in time too.
+                let room = GROUP - group.len();
+                group.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(room));
                 let (entries, replies): (Vec<_>, Vec<_>) = group.drain(..).unzip();
-                let committed = commit(&store, &entries, Ids::Fresh).await;
+                let committed = async { commit(begun?, &entries, Ids::Fresh).await }.await;
                 for reply in replies {
                     // A caller who has gone away needs no answer.
                     let _ = reply.send(committed.clone());
@@ -91,7 +95,7 @@ impl Service {
     /// Logs decisions that were made elsewhere. One whose id the log has already is passed over.
     pub(crate) async fn take_in(&self, entries: &[Entry]) -> Result<()> {
         for group in entries.chunks(GROUP) {
-            commit(&self.store, group, Ids::MayRepeat).await?;
+            commit(self.store.begin_alone().await?, group, Ids::MayRepeat).await?;
         }
         Ok(())
     }
@@ -103,8 +107,7 @@ enum Ids {
     MayRepeat,
 }
 
-async fn commit(store: &Store, entries: &[Entry], ids: Ids) -> Result<()> {
-    let mut transaction = store.begin_alone().await?;
+async fn commit(mut transaction: Transaction, entries: &[Entry], ids: Ids) -> Result<()> {
     let added = insert(&mut transaction, entries, ids).await?;
     let prompts: Vec<_> = added.iter().filter_map(|&entry| Some((entry, entry.prompt.as_ref()?))).collect();
     Asked::open(&mut transaction, &prompts).await?;

@@ -17,7 +17,8 @@ use crate::{Service, fault};
 
 impl Service {
     /// `answer`, with each approval that a rate limit has no room for turned into a rejection. Of candidates it counts
-    /// only the chosen one. Of a plan it counts every approved step, unless the plan is rejected.
+    /// only the chosen one. Of a plan it counts every approved step, unless the plan is rejected. `policies` are in
+    /// the order of their keys.
     pub(crate) async fn apply_limits(
         &self,
         policies: &[Arc<CompiledPolicy>],
@@ -26,7 +27,8 @@ impl Service {
     ) -> Result<Answer> {
         let limited = |decision: &Decision| {
             let key = decision.policy_id.as_ref().filter(|_| decision.decision == Outcome::Approve)?;
-            policies.iter().find(|policy| !policy.source.limits.is_empty() && policy.source.key == *key)
+            let place = policies.binary_search_by(|policy| policy.source.key.cmp(key)).ok()?;
+            Some(&policies[place]).filter(|policy| !policy.source.limits.is_empty())
         };
         // In the order of their keys, so that two plans never wait for each other.
         let locks: BTreeSet<_> = answer.each().iter().filter_map(limited).map(|policy| &policy.source.key).collect();
