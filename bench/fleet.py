@@ -31,8 +31,8 @@ def measure(scratch: Path, rules: int, count: int) -> list[float]:
     store, file = Store(scratch / "data"), scratch / "opa.yaml"
     admin = store.tokens["admin"]
     os.environ.update(POLICY_CANVAS_TOKEN=store.tokens["agent"], OPA_NAME="bench")
+    store.fill([json.loads(Workload(ROOT / "bench/generate.py", scratch, "routed", rules).policy.read_text())])
     with running(store.command, store.door) as server, ExitStack() as stack:
-        store.publish(server, Workload(ROOT / "bench/generate.py", scratch, "routed", rules).publishable())
         configuration = server.post("/fn/fleet/get", "{}", admin)["configuration"]
         file.write_text(configuration.replace("{url}", f"http://127.0.0.1:{server.port}"))
         agents = [stack.enter_context(running(*opa(["--config-file", file], "policy_canvas"))) for _ in range(count)]

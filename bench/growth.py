@@ -65,6 +65,7 @@ def jobs(workload: Workload, scale: int) -> Iterator[tuple[str, Command]]:
         yield f"`export --to {kind}`, 1,000 rules", ["export", policy, "--to", kind, "--out", table]
         yield f"`import` of {kind.upper()}, 1,000 rules", ["import", table, "--out", folder / "imported.json"]
     yield "`import` of JDM, 1,000 rules", ["import", folder / "zen.json", "--out", folder / "imported.json"]
+    yield "`check`, 50 policies of 20 rules", ["check", workload.by_action[0].parent]
     listed = save(folder / "list.json", blocklist(100_000 * scale))
     yield "`eval`, a list of 100,000", ["eval", listed, "--input", workload.requests]
     yield "`check`, a list of 100,000", ["check", listed]
@@ -90,4 +91,5 @@ if __name__ == "__main__":
     with subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
     print(json.dumps([time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6]))
-    sys.exit(os.waitstatus_to_exitcode(status))
+    # `check` exits with 1 when it finds an error, as it does in random rules.
+    sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))

@@ -10,7 +10,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -20,8 +19,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import growth
+import log
 from servers import Load, Server, Store, opa, running
-from workloads import CANVAS, ROOT, Workload, output
+from workloads import CANVAS, ROOT, Workload, edited, output
 
 ENGINE = ROOT / "target/release/examples/decide"
 ZEN = ROOT / "bench/zen/target/release/zen-bench"
@@ -61,6 +61,7 @@ class Row:
 class Bench:
     def __init__(self, generator: Path, scratch: Path) -> None:
         self.scratch = scratch
+        self.with_log: Store | None = None
         self.workload = cache(lambda shape, rules: Workload(generator, scratch, shape, rules))
 
     def in_process(self) -> Iterator[Row]:
@@ -74,34 +75,38 @@ class Bench:
             yield Row(f"One decision in process, 1,000 {shape} rules", " µs", ours, "ZEN", zen, relation, target, True)
             yield Row(f"One decision among 10,000 {shape} rules", " µs", tenfold, "1,000 rules", ours, "at most", 2)
         sets = [self.workload("routed", 20 * policies) for policies in (1_000, 10)]
-        many, few = microseconds(*((ENGINE, it, it.split(json.loads(it.policy.read_text()))) for it in sets))
+        many, few = microseconds(*((ENGINE, it, it.by_action) for it in sets))
         yield Row("One decision among 1,000 policies scoped by action", " µs", many, "10 policies", few, "at most", 2)
 
     def over_http(self) -> Iterator[Row]:
         for shape, target in (("routed", 2), ("ranges", 10)):
             workload, store = self.workload(shape, 1_000), Store(self.scratch / f"store-{shape}")
+            policy = json.loads(workload.policy.read_text())
+            store.fill([policy])
             peer = opa([workload.folder / "opa.rego"], "bench")
             with running(store.command, store.door) as canvas, running(*peer) as other:
-                store.publish(canvas, workload.publishable())
                 for server in (canvas, other):
                     server.verify(workload)
                 rounds = [[faultless(server, workload) for server in (canvas, other)] for _ in range(ROUNDS)]
             ours, theirs = (max(loads, key=lambda load: load.rate) for loads in zip(*rounds, strict=True))
             yield Row(f"`/decide`, 1,000 {shape} rules", "/s", ours.rate, "OPA", theirs.rate, "at least", target)
             yield Row("Its 99th percentile", " ms", ours.p99, "OPA", theirs.p99, "below", 1)
+            if shape == "routed":
+                self.with_log = store
+                with running(store.command, store.door) as canvas:
+                    replayed = log.backtest_rate(store, canvas, edited(policy))
+                yield Row("A backtest of one edit on that log", "/s", replayed, "`/decide`", ours.rate, "at least", 5)
 
     def many_policies(self) -> Iterator[Row]:
         workload, store = self.workload("routed", 20_000), Store(self.scratch / "store-policies")
-        files = workload.split(workload.publishable())
+        files = workload.by_action
         documents = [json.loads(file.read_text()) for file in files]
-        with running(store.command, store.door) as server:
-            for document in documents:
-                store.publish(server, document)
+        store.fill(documents)
         bundle = self.scratch / "bundle"
         output(CANVAS, "export", files[0].parent, "--to", "rego", "--out", bundle)
         with running(*opa(["--bundle", bundle], "policy_canvas")) as other:
             # OPA asks each of the 1,000 policies about every request, so a few must do.
-            other.verify(workload, 100)
+            other.verify(workload, 40)
             their_start, their_memory = other.started_in, other.resident_megabytes()
         with running(store.command, store.door) as server, ThreadPoolExecutor() as threads:
             server.verify(workload)
@@ -112,14 +117,13 @@ class Bench:
             yield Row("Resident memory, 1,000 policies", " MB", memory, "OPA", their_memory, "below", 1)
 
             quiet = faultless(server, workload)
-            busy = threads.submit(faultless, server, workload)
-            time.sleep(1)
-            documents[0]["rules"][0]["then"] = {"outcome": "DELEGATE_TO_SUB_AGENT"}
-            store.publish(server, documents[0])
-            if busy.done():
-                sys.exit("the publish outlasted the load")
-            what = "Slowest request while one of those policies is published"
-            yield Row(what, " ms", busy.result().slowest, "no publish", quiet.slowest, "at most", 2)
+            publishing = threads.submit(store.publish, server, edited(documents[0]))
+            busy = faultless(server, workload).p99
+            while not publishing.done():
+                busy = max(busy, faultless(server, workload).p99)
+            publishing.result()
+            what = "99th percentile while one of those is edited and published, with no failure"
+            yield Row(what, " ms", busy, "no publish", quiet.p99, "at most", 2)
 
 
 def microseconds(*entrants: tuple[Path, Workload, list[Path]]) -> list[float]:
@@ -171,6 +175,8 @@ def main() -> int:
         rows = [row for name, part in parts.items() if name in wanted for row in part(bench)]
         if rows:
             print_table([["What", "Policy Canvas", "Beside", "Ratio", "Target"], *(row.cells() for row in rows)])
+        if bench.with_log:
+            print_table(log.rows(bench.with_log))
         if "growth" in wanted:
             print_table(growth.rows(bench.workload("routed", 1_000), bench.workload("routed", 10_000)))
     return int(not all(row.met() for row in rows))

@@ -2,11 +2,12 @@
 
 import json
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
@@ -75,7 +76,9 @@ def running(command: list[str | Path], door: Door) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     start = time.perf_counter()
-    with subprocess.Popen([*command, f"127.0.0.1:{port}"], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [*command, f"127.0.0.1:{port}"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
             server = Server(process, port, door)
             while server.connection.sock is None:
@@ -108,7 +111,7 @@ class Store:
     """A SQLite store with an account and a token for each role."""
 
     def __init__(self, folder: Path) -> None:
-        self.tokens = {}
+        self.database, self.tokens = folder / "policy-canvas.db", {}
         for role in ("author", "reviewer", "admin", "agent"):
             add = ["user", "add", role, "--role", role, "--password-stdin"]
             output(CANVAS, *add, "--data", folder, stdin="for a benchmark only\n")
@@ -116,8 +119,20 @@ class Store:
         self.command: list[str | Path] = [CANVAS, "serve", "--data", folder, "--listen"]
         self.door = Door("/decide", token=self.tokens["agent"])
 
-    def publish(self, server: Server, document: Json) -> None:
+    def fill(self, documents: list[Json]) -> None:
+        """Makes policies live without review, which would refuse random rules because some shadow others."""
+        insert = """INSERT INTO versions
+            (revision, key, kind, number, name, summary, retired, published_by, published_at, assessment, document)
+            VALUES (?1, ?2, 'policy', 1, ?2, 'Benchmark', 0, 'admin', '2026-01-01T00:00:00Z', '{}', ?3)"""
+        with closing(sqlite3.connect(self.database)) as database, database:
+            database.executemany(insert, [(n, it["key"], json.dumps(it)) for n, it in enumerate(documents, 1)])
+        output(CANVAS, "seal", "--data", self.database.parent)
+
+    def propose(self, server: Server, document: Json) -> int:
         proposal = json.dumps({"document": document, "summary": "Benchmark"})
-        change = server.post("/api/v1/changes", proposal, self.tokens["author"])["id"]
+        return int(server.post("/api/v1/changes", proposal, self.tokens["author"])["id"])
+
+    def publish(self, server: Server, document: Json) -> None:
+        change = self.propose(server, document)
         server.post(f"/api/v1/changes/{change}/approve", "", self.tokens["reviewer"])
         server.post(f"/api/v1/changes/{change}/publish", "", self.tokens["admin"])

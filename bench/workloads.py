@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,9 @@ ROOT = Path(__file__).resolve().parent.parent
 CANVAS = ROOT / "target/release/policy-canvas"
 
 
-def output(*command: object, stdin: str = "", codes: tuple[int, ...] = (0,)) -> str:
+def output(*command: object, stdin: str = "") -> str:
     done = subprocess.run([str(word) for word in command], input=stdin, capture_output=True, text=True, check=False)
-    if done.returncode not in codes:
+    if done.returncode:
         sys.exit(f"{command[0]} failed with {done.returncode}:\n{done.stderr[-2000:]}")
     return done.stdout
 
@@ -24,6 +25,12 @@ def save(file: Path, document: Json) -> Path:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(document))
     return file
+
+
+def edited(policy: Json) -> Json:
+    """With another outcome for its first rule."""
+    first, *others = policy["rules"]
+    return policy | {"rules": [first | {"then": {"outcome": "DELEGATE_TO_SUB_AGENT"}}, *others]}
 
 
 class Workload:
@@ -41,15 +48,10 @@ class Workload:
             if any(found.get(key) != value for key, value in expected.items()):
                 sys.exit(f"{engine} answers {found} to line {number} of {self.requests}, not {expected}")
 
-    def publishable(self) -> Json:
-        """The policy without its shadowed rules, which decide nothing and which publishing refuses."""
-        policy: Json = json.loads(self.policy.read_text())
-        findings = json.loads(output(CANVAS, "check", self.policy, "--format", "json", codes=(0, 1)))["findings"]
-        refused = {finding["subject"] for finding in findings if finding["severity"] == "error"}
-        return policy | {"rules": [rule for rule in policy["rules"] if rule["id"] not in refused]}
-
-    def split(self, policy: Json) -> list[Path]:
+    @cached_property
+    def by_action(self) -> list[Path]:
         """A routed policy as one file for each action, with that action as its scope."""
+        policy = json.loads(self.policy.read_text())
         policies: dict[str, Json] = {}
         for rule in policy["rules"]:
             scope, *tests = rule["when"]["all"]
