@@ -14,6 +14,7 @@ fetch_tools() {
   need cargo "install Rust with rustup"
   need npm "install Node.js 20 or later"
   need chromium "apt-get install chromium"
+  need openssl "apt-get install openssl"
   need psql "apt-get install postgresql"
   if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
     rustup target add wasm32-unknown-unknown
