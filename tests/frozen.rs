@@ -1,4 +1,4 @@
-//! What earlier versions wrote. No store or document in tests/frozen is ever edited: it is later versions that must fit it.
+//! What earlier versions wrote. Nothing in tests/frozen is ever edited: later versions must fit it.
 
 use std::fs;
 

@@ -109,7 +109,10 @@ fn the_templates_have_guarantees_and_tests_and_no_finding() {
 
 #[test]
 fn among_thousands_of_guards_on_one_event_each_is_settled() {
-    let band = |id: String, low: usize, high: usize| json!({"id": id, "from": "a", "event": "go", "to": "a", "when": test("a.n", "between", [low, high])});
+    let band = |id: String, low: usize, high: usize| {
+        let when = test("a.n", "between", [low, high]);
+        json!({"id": id, "from": "a", "event": "go", "to": "a", "when": when})
+    };
     let mut transitions: Vec<_> =
         (0..8_000).map(|number| band(number.to_string(), number * 2, number * 2 + 1)).collect();
     transitions.extend([
