@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::{Mark, Pair, RuleChange, pairs};
-use crate::request::MASKED;
 use crate::{Field, FieldType, Policy, Request, sentence};
 
 /// A property's name, and its value on each side that has one.
@@ -52,14 +51,7 @@ pub fn request_values(request: Pair<&Request>, fields: &[Field]) -> Vec<(String,
     let said = |leaf: Pair<(String, &Value)>| {
         let (path, _) = leaf.as_ref().latest()?;
         let kind = Field::find(fields, path).map_or(FieldType::Text, |field| field.kind);
-        let said = |value: &Value| match (value, kind.family()) {
-            // It would look just like the value that it fails to be.
-            (Value::String(text), FieldType::Number | FieldType::Boolean) if text != MASKED => {
-                format!("“{text}”, as text")
-            }
-            _ => sentence::value(value, kind),
-        };
-        Some((sentence::label(path, fields), leaf.as_ref().map(|(_, value)| said(value))))
+        Some((sentence::label(path, fields), leaf.as_ref().map(|(_, value)| sentence::value(value, kind))))
     };
     pairs(&before, &after, &[&|(path, _)| Some(path.clone())]).into_iter().filter_map(said).collect()
 }
