@@ -37,8 +37,13 @@ export class Canvas {
     await this.page.mouse.down();
     await this.page.mouse.move(from[0] + 12, from[1]);
     await expect(this.page.locator(".lifted")).toBeVisible();
-    await this.page.mouse.move(...(await point(target, at)), { steps: 4 });
-    await expect(this.page.locator("[data-over]")).toHaveCount(1);
+    // A finding that arrives meanwhile moves the cards below it, so it aims again until the target stays put.
+    await expect(async () => {
+      const aim = await point(target, at);
+      await this.page.mouse.move(...aim, { steps: 4 });
+      await expect(this.page.locator("[data-over]")).toHaveCount(1, { timeout: 2000 });
+      expect(await point(target, at)).toEqual(aim);
+    }).toPass({ timeout: 30_000 });
     await this.page.mouse.up();
   }
 
