@@ -2,7 +2,8 @@
 
 use model::{Document, DocumentError, Key, Kind, Policy, json, limits};
 use wire::{
-    ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Revision, Role, Saved, Sent, Status,
+    Account, ApiError, Attempt, ChangeId, ChangeInfo, Draft, DraftSource, Event, Result, Revision, Role, Saved, Sent,
+    Status,
 };
 
 use super::{comments, get};
@@ -73,28 +74,23 @@ impl Service {
                 return write.commit().await.map(|()| id);
             }
             DraftSource::Next(document) => {
-                let content = Content::within_limits(*document).await?;
-                let base = latest(&mut *self.store.read().await?, &content.key).await?;
-                let base = base.ok_or_else(|| ApiError::not_found(format_args!("live document {}", content.key)))?;
-                let mut write = self.write(actor).await?;
-                let id = write.insert_change(content, Some(base.number), "").await?;
-                return write.commit().await.map(|()| id);
+                let key = document.key();
+                let base = self.newest_number(key).await?;
+                ensure(base.is_some(), || ApiError::not_found(format_args!("live document {key}")))?;
+                return self.start_draft(actor, Content::within_limits(*document).await?, base, "").await;
             }
             DraftSource::Edited(key, edit) => {
-                let base = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+                let base = self.newest_number(&key).await?;
                 let live = self.document_at(&key, base).await?;
                 let mut document = live.unwrap_or_else(|| Document::Policy(Policy::new(key)));
                 document.apply(*edit);
-                let content = Content::within_limits(document).await?;
-                let mut write = self.write(actor).await?;
-                let id = write.insert_change(content, base, "").await?;
-                return write.commit().await.map(|()| id);
+                return self.start_draft(actor, Content::within_limits(document).await?, base, "").await;
             }
             DraftSource::Live(key) => (key, None, false),
             DraftSource::Version(key, number) => (key, Some(number), false),
             DraftSource::Retirement(key) => (key, None, true),
         };
-        let base = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+        let base = self.newest_number(&key).await?;
         let document = self.document_at(&key, restored.or(base)).await?.ok_or_else(|| match restored {
             Some(number) => {
                 ApiError::conflict(format!("Version {number} is a retirement, and has nothing to restore."))
@@ -106,9 +102,24 @@ impl Service {
             false => blocking(move || Content::new(&document)).await?,
         };
         let detail = restored.map(|number| format!("Restores version {number}")).unwrap_or_default();
+        self.start_draft(actor, content, base, &detail).await
+    }
+
+    async fn start_draft(
+        &self,
+        actor: &Account,
+        content: Content,
+        base: Option<u32>,
+        detail: &str,
+    ) -> Result<ChangeId> {
         let mut write = self.write(actor).await?;
-        let id = write.insert_change(content, base, &detail).await?;
+        let id = write.insert_change(content, base, detail).await?;
         write.commit().await.map(|()| id)
+    }
+
+    /// The number of the newest version at `key`, which may be a retirement.
+    async fn newest_number(&self, key: &Key) -> Result<Option<u32>> {
+        Ok(latest(&mut *self.store.read().await?, key).await?.map(|version| version.number))
     }
 
     pub async fn get_draft(&self, caller: &Caller, id: ChangeId) -> Result<Draft> {
@@ -168,7 +179,7 @@ impl Service {
         let (change, mine) = self.change_and_document(actor, id).await?;
         let ChangeInfo { key, kind, name, base_version, counter, stale, .. } = change.info;
         ensure(stale, || ApiError::conflict("This change does not need bringing up to date."))?;
-        let newest = latest(&mut *self.store.read().await?, &key).await?.map(|version| version.number);
+        let newest = self.newest_number(&key).await?;
         let (base, theirs) = (self.document_at(&key, base_version).await?, self.document_at(&key, newest).await?);
         let merged = blocking(move || match (mine, theirs) {
             (None, None) => {
