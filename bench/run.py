@@ -13,20 +13,19 @@ import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from operator import ge, gt, le, lt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import growth
 import log
+import models
+import review
 from servers import Load, Server, Store, opa, running
+from timing import ENGINE, ROUNDS, ZEN, in_turns
 from workloads import CANVAS, ROOT, Workload, edited, output
 
-ENGINE = ROOT / "target/release/examples/decide"
-ZEN = ROOT / "bench/zen/target/release/zen-bench"
-# Engines take turns, and each keeps its best, so that a busy moment counts against neither.
-ROUNDS = 3
 LOAD_SECONDS = 4
 RELATIONS = {"above": gt, "at least": ge, "at most": le, "below": lt}
 
@@ -59,7 +58,8 @@ class Row:
 
 
 class Bench:
-    def __init__(self, generator: Path, scratch: Path) -> None:
+    def __init__(self, generator: Path, model_folder: Path | None, scratch: Path) -> None:
+        self.model_folder = model_folder
         self.scratch = scratch
         self.with_log: Store | None = None
         self.workload = cache(lambda shape, rules: Workload(generator, scratch, shape, rules))
@@ -77,6 +77,15 @@ class Bench:
         sets = [self.workload("routed", 20 * policies) for policies in (1_000, 10)]
         many, few = microseconds(*((ENGINE, it, it.by_action) for it in sets))
         yield Row("One decision among 1,000 policies scoped by action", " µs", many, "10 policies", few, "at most", 2)
+
+    def calculations(self) -> Iterator[Row]:
+        large, small = models.lookups(self.scratch, models.Programs())
+        yield Row("One lookup among 10,000 rows", " µs", large, "100 rows", small, "at most", models.LOOKUP_TARGET)
+        if self.model_folder:
+            timings = list(models.timings(self.model_folder, self.scratch, models.Programs()))
+            what = f"One decision in process, the median of {len(timings)} GoRules models"
+            median = models.median(timings)
+            yield Row(what, " µs", median.ours, "ZEN", median.zen, "at least", models.SPEED_TARGET, True)
 
     def over_http(self) -> Iterator[Row]:
         for shape, target in (("routed", 2), ("ranges", 10)):
@@ -125,6 +134,17 @@ class Bench:
             what = "99th percentile while one of those is edited and published, with no failure"
             yield Row(what, " ms", busy, "no publish", quiet.p99, "at most", 2)
 
+    def reviews(self) -> Iterator[Row]:
+        whole, check = review.new_policy(self.scratch, self.workload("ranges", 1_000))
+        what = "Sending, reading, approving and publishing 1,000 range rules"
+        yield Row(what, " ms", whole, "`check`", check, "at most", 20)
+        many, few = (review.small_edit(self.scratch, self.workload("routed", 20 * it)) for it in (1_000, 10))
+        yield Row("The same for one edit among 1,000 policies", " ms", many, "10 policies", few, "at most", 3)
+        behind, alone = review.undo(self.scratch, self.workload("ranges", 10_000))
+        yield Row("An undo behind four abandoned reads of a large review", " ms", behind, "alone", alone, "at most", 10)
+        stored, sent = review.list_edits(self.scratch)
+        yield Row("The store after 100 one-entry edits of a list", " MB", stored, "one copy", sent, "at most", 10)
+
 
 def microseconds(*entrants: tuple[Path, Workload, list[Path]]) -> list[float]:
     def once(program: Path, workload: Workload, files: list[Path]) -> float:
@@ -132,8 +152,7 @@ def microseconds(*entrants: tuple[Path, Workload, list[Path]]) -> list[float]:
         workload.verify(program.name, map(json.loads, answers))
         return float(figure)
 
-    rounds = [[once(*entrant) for entrant in entrants] for _ in range(ROUNDS)]
-    return [min(times) for times in zip(*rounds, strict=True)]
+    return in_turns(*(partial(once, *entrant) for entrant in entrants))
 
 
 def faultless(server: Server, workload: Workload) -> Load:
@@ -156,10 +175,17 @@ def build() -> None:
 
 
 def main() -> int:
-    parts = {"engine": Bench.in_process, "http": Bench.over_http, "policies": Bench.many_policies}
+    parts = {
+        "engine": Bench.in_process,
+        "calculations": Bench.calculations,
+        "http": Bench.over_http,
+        "policies": Bench.many_policies,
+        "review": Bench.reviews,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=[*parts, "growth"], action="append", help="run just this part")
     parser.add_argument("--generator", type=Path, default=ROOT / "bench/generate.py", help="one like generate.py")
+    parser.add_argument("--models", type=Path, help="a folder of GoRules models, as for models.py")
     parser.add_argument("--no-build", action="store_true", help="use the release binaries as they are")
     arguments = parser.parse_args()
     wanted = arguments.only or [*parts, "growth"]
@@ -171,7 +197,7 @@ def main() -> int:
     print(f"{processor.split(':')[1].strip()}, {len(os.sched_getaffinity(0))} cores, OPA {opa_version}\n")
     # The system's own temporary folder may be in memory, where a durable commit would cost nothing.
     with TemporaryDirectory(dir=ROOT / "target") as scratch:
-        bench = Bench(arguments.generator, Path(scratch))
+        bench = Bench(arguments.generator, arguments.models, Path(scratch))
         rows = [row for name, part in parts.items() if name in wanted for row in part(bench)]
         if rows:
             print_table([["What", "Policy Canvas", "Beside", "Ratio", "Target"], *(row.cells() for row in rows)])

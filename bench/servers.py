@@ -42,7 +42,10 @@ class Server:
         self.started_in = 0.0
 
     def post(self, path: str, body: str, token: str) -> Json:
-        self.connection.request("POST", path, body.encode(), {"Authorization": f"Bearer {token}"})
+        return self.call("POST", path, body, token)
+
+    def call(self, method: str, path: str, body: str, token: str) -> Json:
+        self.connection.request(method, path, body.encode(), {"Authorization": f"Bearer {token}"})
         reply = self.connection.getresponse()
         text = reply.read()
         if reply.status >= 300:
@@ -134,5 +137,6 @@ class Store:
 
     def publish(self, server: Server, document: Json) -> None:
         change = self.propose(server, document)
+        server.call("GET", f"/api/v1/changes/{change}", "", self.tokens["reviewer"])
         server.post(f"/api/v1/changes/{change}/approve", "", self.tokens["reviewer"])
         server.post(f"/api/v1/changes/{change}/publish", "", self.tokens["admin"])

@@ -67,6 +67,8 @@ fn functions() -> Vec<Call> {
         call(PEOPLE, GetReview { id }),
         call(talkers, AddComment { id, rule: None, text: text() }),
         call(talkers, ResolveComment { id: CommentId(99), resolved: true }),
+        call(&[Reviewer], LookAtChange { id, counter: 0 }),
+        call(&[Reviewer], CompareWithLastLook { id, counter: 0 }),
         call(&[Reviewer], ApproveChange { id, digest: text() }),
         call(&[Reviewer], RequestChanges { id, seen: seen(), reason: text() }),
         call(&[Admin], PublishChange { id, seen: seen() }),

@@ -142,7 +142,7 @@ async fn guarantees_hold_for_both_sets(app: TestApp) {
 async fn one_that_was_tampered_with_decides_nothing(mut app: TestApp) {
     app.publish(limit(10)).await;
     let id = app.approved(limit(20)).await;
-    for edit in ["percent = 99", "document = REPLACE(document, '20', '90')"] {
+    for edit in ["percent = 99", "document = (SELECT document FROM versions WHERE revision = 1)"] {
         start(&app, id, 50).await.unwrap();
         assert!(!taken(&app.agent).await.is_empty());
         let stop = StopCanary { id: app.review(id).await.canary.unwrap().id };

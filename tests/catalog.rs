@@ -20,8 +20,11 @@ on_both_databases![
 ];
 
 async fn save(app: &TestApp, fields: &[(&str, FieldType)]) -> SaveFields {
-    let entry =
-        |&(path, kind): &(&str, _)| CatalogField { field: Field::new(path, kind), group: Some(" User ".into()) };
+    let entry = |&(path, kind): &(&str, _)| CatalogField {
+        field: Field::new(path, kind),
+        group: Some(" User ".into()),
+        table: None,
+    };
     SaveFields { fields: fields.iter().map(entry).collect(), seen: app.author.ok(ListFields {}).await }
 }
 

@@ -190,7 +190,7 @@ fn diff_passes_only_when_every_decision_is_the_same() {
 
     let raised = folder.run("diff old.json new.json");
     assert_eq!(raised.code, 1);
-    assert!(raised.out.starts_with("Reject → Approve\n  When: Amount is"), "{}", raised.out);
+    assert!(raised.out.contains("• Reject → Approve: Amount is above 100, up to 200\n"), "{}", raised.out);
 
     folder.write("none/.gitkeep", "");
     let first: Value = serde_json::from_str(&folder.run("diff none new.json --format json").out).unwrap();
@@ -260,11 +260,11 @@ fn machines_are_checked_run_compared_and_exported_beside_policies() {
 
 /// `value` without the texts that are for people.
 fn without_prose(value: Value) -> Value {
-    const PROSE: [&str; 7] = ["title", "message", "label", "when", "phrase", "example_sentence", "decided_by"];
+    const PROSE: &str = "title message label when phrase example_sentence decided_by badges details summary note heading lines sentence";
     match value {
         Value::Array(items) => items.into_iter().map(without_prose).collect(),
         Value::Object(entries) => {
-            let entries = entries.into_iter().map(|(key, value)| match PROSE.contains(&key.as_str()) {
+            let entries = entries.into_iter().map(|(key, value)| match PROSE.split(' ').any(|prose| prose == key) {
                 true => (key, Value::Null),
                 false => (key, without_prose(value)),
             });
@@ -286,7 +286,7 @@ fn check_and_diff_speak_chinese_with_the_same_keys_codes_and_exit_codes() {
     assert!(check.out.ends_with("1 个测试中通过 0 个。\n"), "{}", check.out);
     let diff = folder.run("--lang=zh-CN diff old.json new.json");
     assert_eq!(diff.code, 1);
-    assert!(diff.out.starts_with("拒绝 → 通过\n  条件：Amount"), "{}", diff.out);
+    assert!(diff.out.contains("• 拒绝 → 通过：Amount"), "{}", diff.out);
     for line in check.out.lines().chain(diff.out.lines()).filter(|line| !line.is_empty()) {
         assert!(has_chinese(line) && !line.contains(" is "), "{line}");
     }

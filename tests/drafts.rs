@@ -106,8 +106,8 @@ async fn a_draft_keeps_its_key_and_its_limits(app: TestApp) {
     let with = async |replaced| app.author.call(save(id, limit_with(1, replaced), 0, (1, 1))).await;
     refused!(with(json!({"key": "other"})).await, Invalid, "limit");
     refused!(with(json!({"key": "k".repeat(1001)})).await, Invalid, "1000");
-    let deep = (0..70).fold(Value::Null, |inner, _| json!([inner]));
-    refused!(with(json!({"lists": {"deep": deep}})).await, Invalid, "64 levels");
+    let deep = (0..112).fold(Value::Null, |inner, _| json!([inner]));
+    refused!(with(json!({"lists": {"deep": deep}})).await, Invalid, "112 levels");
     assert_eq!(document(&app, id).await, limit(1));
 }
 

@@ -253,6 +253,9 @@ async fn what_needs_the_server_is_not_approved_by_an_agent_and_the_review_says_s
     let machine =
         json!({"key": "case", "open_actions": ["look"], "states": states, "transitions": ["open close done"]});
     let machine = draft_machine(machine);
+    let unseen = app.review(app.propose(on("wait", "PROMPT_USER", json!([]))).await).await;
+    assert!(!unseen.has_fleet && unseen.fleet.is_empty());
+    assert_eq!(app.agent.get(BUNDLE).await.status, 200);
     for (document, told) in [
         (on("look", "APPROVE", json!([])), ""),
         (on("refund", "APPROVE", json!([])), ""),

@@ -249,7 +249,7 @@ async fn lists_and_exports_say_what_followed_and_name_each_action(app: TestApp) 
     app.publish(limit_with(0, json!({"fields": fields, "rules": rules, "otherwise": {"outcome": "PROMPT_USER"}})))
         .await;
     let sum = serde_json::from_value(fields[0].clone()).unwrap();
-    let fields = vec![wire::CatalogField { field: sum, group: None }];
+    let fields = vec![wire::CatalogField { field: sum, group: None, table: None }];
     let seen = app.author.ok(ListFields {}).await;
     app.author.ok(SaveFields { fields, seen }).await;
     let steps = [("look", 1), ("pay", 50)].map(|(tool, amount)| json!({"tool": tool, "params": {"amount": amount}}));

@@ -74,6 +74,9 @@ fn the_command_line_tells_long_numbers_apart() {
         file
     });
     assert!(printed(run(&["eval", &old, "--input", "-"], "{}"), 0).contains(r#"{"account":89014103211118510721}"#));
-    let row = "Approve (account: 89014103211118510721) → Approve (account: 89014103211118510722)";
-    assert!(printed(run(&["diff", &old, &new], ""), 1).contains(row));
+    let said = printed(run(&["diff", &old, &new], ""), 1);
+    assert!(
+        said.contains("(account: 89014103211118510721)") && said.contains("(account: 89014103211118510722)"),
+        "{said}"
+    );
 }

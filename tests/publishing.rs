@@ -2,12 +2,13 @@ use std::time::Duration;
 
 use api::*;
 use findings::Code;
-use futures::future::join_all;
+use futures::future::{join_all, select_all};
 use reqwest::Method;
 use serde_json::json;
+use testing::{rule, test};
 use wire::{ApiError, DraftSource, Result, Revision, Status};
 
-use crate::support::{Client, TestApp, capped, eventually, key, limit, limit_with};
+use crate::support::{Client, Database, TestApp, capped, eventually, key, limit, limit_with};
 
 on_both_databases![
     a_new_error_blocks_review,
@@ -123,6 +124,41 @@ async fn a_publish_that_cannot_commit_changes_nothing(app: TestApp) {
     sqlx::raw_sql("ALTER TABLE away RENAME TO audit").execute(&mut behind).await.unwrap();
     assert_eq!(app.admin.publish(id).await.unwrap().number, 2);
     app.assert_limit(200).await;
+}
+
+/// Twelve fields cannot all differ if they have eleven values, but the solver uses up its budget before it sees that.
+fn hard_to_check(key: &str) -> model::Document {
+    let values = Vec::from_iter((0..11).map(|value| value.to_string()));
+    let fields = (0..12).map(|field| json!({"path": format!("f{field}"), "type": "choice", "values": values}));
+    let pairs = (0..12).flat_map(|one| (0..one).map(move |other| [one, other]));
+    let differ = pairs.flat_map(|pair| {
+        values
+            .iter()
+            .map(move |value| json!({"any": pair.map(|field| test(&format!("f{field}"), "is_not", value.as_str()))}))
+    });
+    let rules = [rule("all-differ", json!({"all": Vec::from_iter(differ)}), "APPROVE")];
+    testing::document(json!({"key": key, "fields": Vec::from_iter(fields), "rules": rules})).try_into().unwrap()
+}
+
+#[tokio::test]
+async fn an_undo_does_not_wait_for_the_analysis_of_reviews() {
+    let app = TestApp::start(Database::Sqlite).await;
+    app.publish(limit(100)).await;
+    app.publish(limit(200)).await;
+    let mut drafts = Vec::new();
+    for number in 0..std::thread::available_parallelism().unwrap().get() {
+        drafts.push(app.draft(hard_to_check(&format!("hard-{number}"))).await);
+    }
+    let reads = select_all(drafts.iter().map(|&id| Box::pin(app.review(id))));
+    let undo = async {
+        let series = "policy_canvas_requests_in_progress{kind=\"page\"}";
+        eventually("the reviews are being read", async || app.metric(series).await >= drafts.len() as f64).await;
+        app.admin.ok(UndoPublish { key: key(), number: 2, reason: "A mistake".into() }).await;
+    };
+    tokio::select! {
+        _ = reads => panic!("a review was answered before the undo"),
+        () = undo => app.assert_limit(100).await,
+    }
 }
 
 async fn a_second_server_follows_the_store(app: TestApp) {

@@ -22,7 +22,8 @@ on_both_databases![
 ];
 
 const TABLES: [&str; 4] = ["versions", "audit", "seals", "chains"];
-const LOOSEN: &str = "UPDATE versions SET document = REPLACE(document, 'REJECT', 'APPROVE')";
+const LOOSEN: &str = r#"UPDATE versions SET document =
+    '{"format": 1, "kind": "policy", "key": "' || key || '", "otherwise": {"outcome": "APPROVE"}}'"#;
 
 /// Revisions 1 and 3 approve up to 50 and 100. Revision 2 outranks them, and rejects 13.
 async fn publish_three(app: &TestApp) {

@@ -1,6 +1,7 @@
 //! Backtests and shadows.
 
 use api::*;
+use findings::ConsequenceKind;
 use futures::future::join_all;
 use model::request::MASKED;
 use model::{Document, Outcome};
@@ -12,6 +13,7 @@ use crate::support::{TestApp, limit, limit_with};
 
 on_both_databases![
     a_backtest_counts_the_requests_of_each_row,
+    a_backtest_sums_amounts_exactly_and_only_for_those_who_may_see_them,
     a_backtest_finds_the_action_that_changes_among_candidates,
     a_shadow_lists_disagreements_and_changes_no_answer,
 ];
@@ -57,19 +59,35 @@ async fn a_backtest_counts_the_requests_of_each_row(app: TestApp) {
         (report.replayed, report.total, report.prompts, &report.fingerprint),
         (101, 101, [80, 69], &diff.fingerprint)
     );
-    let conditions = Vec::from_iter(diff.changes.iter().map(|row| row.when.text()));
-    let rows = conditions.iter().zip(&report.rows).map(|(when, found)| (when.as_str(), found.count, amounts(found)));
+    let explanation = diff.explanation.unwrap();
+    let rows = explanation.consequences().zip(&report.rows).map(|(it, found)| (it.kind, it.from, amounts(found)));
+    let mut rows = Vec::from_iter(rows);
+    rows.sort();
     let expected = [
-        ("amount is at least 87 and less than 90 and vip is yes", 3, vec![89, 88, 87]),
-        ("amount is more than 10 and at most 17", 7, vec![17, 16, 15, 14, 13]),
-        ("amount is at least 87 and less than 90 and vip is missing or unreadable", 1, vec![88]),
+        (ConsequenceKind::Outcome, Outcome::PromptUser, vec![17, 16, 15, 14, 13, 12, 11]),
+        (ConsequenceKind::Outcome, Outcome::PromptUser, vec![89, 88, 87]),
+        (ConsequenceKind::Unreadable, Outcome::PromptUser, vec![88]),
     ];
-    assert_eq!((Vec::from_iter(rows), report.unlisted.count), (expected.to_vec(), 0));
+    assert_eq!((rows, report.unlisted.count), (expected.to_vec(), 0));
+    let totals = Vec::from_iter(report.totals.iter().map(|total| (total.change.to, total.count, total.amount)));
+    assert_eq!(totals, [(Outcome::Approve, 10, Some(362.0)), (Outcome::Reject, 1, Some(88.0))]);
     assert_eq!(report.rows[0].samples[0].request.as_ref().unwrap()["card"], MASKED);
 
     let long_ago = "UPDATE decisions SET at = '2001-01-01T00:00:00.000000000Z' WHERE request LIKE '%true%'";
     sqlx::raw_sql(long_ago).execute(&mut app.connect().await).await.unwrap();
     assert_eq!(backtest(&app, id).await.replayed, 1);
+}
+
+async fn a_backtest_sums_amounts_exactly_and_only_for_those_who_may_see_them(app: TestApp) {
+    app.publish(limit(10)).await;
+    for amount in [0.1, 0.2, 50.0] {
+        app.ask(json!({"amount": amount})).await;
+    }
+    let id = app.propose(limit_with(0, json!({"fields": [], "rules": []}))).await;
+    let sums = |report: Backtest| Vec::from_iter(report.totals.iter().map(|total| (total.count, total.amount)));
+    assert_eq!(sums(backtest(&app, id).await), [(2, Some(0.3))]);
+    app.author.ok(SetSensitive { path: "amount".into(), sensitive: true }).await;
+    assert_eq!(sums(backtest(&app, id).await), [(2, None)]);
 }
 
 async fn a_backtest_finds_the_action_that_changes_among_candidates(app: TestApp) {

@@ -20,7 +20,7 @@ mod shell;
 mod transfer;
 pub mod worker;
 
-messages::catalog!("../locales": "components", "editor", "machine-editor", "pages", "shell", "transfer");
+messages::catalog!("../locales": "calculated", "components", "editor", "inputs", "machine-editor", "pages", "review", "shell", "transfer", "values");
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {

@@ -6,7 +6,7 @@ import type { Page } from "@playwright/test";
 
 import { expect, settled, test } from "../support";
 import { Board } from "../support/board";
-import { Canvas, point } from "../support/canvas";
+import { AMOUNT, Canvas, draft, point } from "../support/canvas";
 
 test.use({ viewport: { width: 1440, height: 900 }, timezoneId: "Asia/Shanghai" });
 
@@ -63,9 +63,9 @@ test("a review", async ({ page, signIn }) => {
   await page.getByRole("link", { name: /80,000/ }).click();
   await expect(page.locator(".impact")).toBeVisible();
   await settled(page);
-  await expect(page.getByText("would be decided differently")).toBeVisible();
+  await expect(page.getByText("Counts are from")).toBeVisible();
   await shoot(page, "review");
-  await page.locator(".real summary").first().click();
+  await page.locator("button.replay").first().click();
   await shoot(page, "backtest");
 });
 
@@ -89,4 +89,55 @@ test("a machine", async ({ page, api, signIn }) => {
   await board.done();
   await expect(board.panel).toContainText("Step through");
   await shoot(page, "machine");
+});
+
+test("values", async ({ page, api, signIn }) => {
+  const canvas = new Canvas(page);
+  const number = (path: string, label: string, more = {}) => ({ path, label, type: "number", ...more });
+  const line = (field: string, op: string, value: number, score: number, reasons: string) => ({
+    id: field,
+    when: { field, op, value },
+    set: { score, reasons },
+  });
+  const fields = [
+    { path: "action.name", label: "Action", type: "text" },
+    AMOUNT,
+    number("card.limit", "Daily limit", { min: 1 }),
+    { path: "card.opened", label: "Opened", type: "date" },
+    number("days", "Account age", { show: { unit: "days" }, formula: { elapsed: "days", from: "card.opened" } }),
+    number("share", "Share of limit", {
+      show: "percent",
+      formula: { divide: [{ field: AMOUNT.path }, { field: "card.limit" }] },
+    }),
+    number("score", "Risk score", { table: "risk" }),
+    { path: "reasons", label: "Reasons", type: "list", table: "risk", order: { by: "score" } },
+  ];
+  const rules = [
+    line("days", "less_than", 7, 25, "New account"),
+    line("share", "more_than", 0.8, 30, "Near the limit"),
+  ];
+  const risky = { id: "rule-1", name: "Risky", when: { field: "score", op: "at_least", value: 50 } };
+  const policy = {
+    name: "Card payments",
+    fields,
+    tables: [{ id: "risk", match: "all", rules }],
+    rules: [
+      { ...risky, then: { outcome: "PROMPT_USER" } },
+      {
+        id: "rule-2",
+        name: "Within the limit",
+        when: { field: "share", op: "at_most", value: 1 },
+        then: { outcome: "APPROVE" },
+      },
+    ],
+  };
+  await signIn("author", await draft(api, [], policy));
+  await canvas.request.getByLabel("Amount").fill("1,640");
+  await canvas.request.getByLabel("Daily limit").fill("2,000");
+  await canvas.request.getByLabel("Opened").fill("2026-03-07");
+  await canvas.request.getByLabel("Time").fill("2026-03-10T20:00");
+  await expect(canvas.result).toContainText(/Ask a person.*Risky/);
+  await expect(page.getByText("The score is always")).toBeVisible();
+  await page.getByLabel("Formula of Share of limit").focus();
+  await shoot(page, "values");
 });

@@ -20,6 +20,6 @@ test("a reviewer switches an advisory off and adds another, and reviews follow",
   await expect(page.getByRole("article").last()).toContainText("values below 25 of a field named “age” or “years”");
 
   await page.goBack();
-  await expect(page.locator(".checks")).toContainText(/Advisory on rule 3.*young adults.*Check with the risk team/);
+  await expect(page.locator(".checks")).toContainText(/young adults.*Check with the risk team.*Advisory on rule 3/);
   await expect(page.locator(".checks")).not.toContainText("singles out minors");
 });

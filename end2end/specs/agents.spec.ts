@@ -78,7 +78,7 @@ test("an action is listed through forms, reviewed, and then guards /decide", asy
   const review = await canvas.send("List the actions");
 
   await signIn("reviewer", review);
-  await expect(page.locator(".impact")).toContainText("This action takes only text");
+  await expect(page.locator(".impact")).toContainText("This action takes no parameters");
   await expect(page.getByRole("article").filter({ hasText: "book_room" }).last()).toContainText(/Low risk.*Added/);
   await expectAccessible(page);
   const id = Number(review.split("/").pop());
@@ -87,7 +87,7 @@ test("an action is listed through forms, reviewed, and then guards /decide", asy
 
   const reason = async (name: string, nights: number, role: string) =>
     (await call(server, "/decide", { action: { name, params: { nights } }, user: { role, age: 18 } })).fallback_reason;
-  expect(await reason("book_flight", 1, "employee")).toBe("unknown_action");
+  expect(await reason("book_train", 1, "employee")).toBe("unknown_action");
   expect(await reason("book_room", 15, "employee")).toBe("invalid_params");
   expect(await reason("book_room", 14, "customer")).toBe("role_not_allowed");
   expect(await reason("book_room", 14, "employee")).toBe("no_policy");
@@ -127,7 +127,7 @@ test("a rate limit and a delegate's target are set on the canvas, reviewed and e
   await expectAccessible(page);
   const id = Number((await canvas.send("Limit payments")).split("/").pop());
   await settled(page);
-  await expect(page.locator(".impact")).toContainText("gives at most 2 approvals in 1 hour for each User");
+  await expect(page.locator(".edits")).toContainText("at most 2 approvals in 1 hour for each User");
 
   await api.approve(id);
   await api.post("admin", `/api/v1/changes/${id}/publish`);

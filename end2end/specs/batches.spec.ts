@@ -20,8 +20,8 @@ const loans = (key: string, path: string, most: number) => ({
 });
 
 test.beforeEach(async ({ page, signIn, api }) => {
-  await api.publish(loans("grant_loan", "loan.sum", 100), "Small loans");
-  const next = { format: 1, kind: "policy", ...loans("grant_loan", "loan.sum", 200) };
+  await api.publish(loans("offer_loan", "loan.sum", 100), "Small loans");
+  const next = { format: 1, kind: "policy", ...loans("offer_loan", "loan.sum", 200) };
   await signIn("author", `/drafts/${await api.post<number>("author", "/fn/drafts/create", { source: { next } })}`);
   await page.getByRole("button", { name: "Batch", exact: true }).click();
 });
@@ -29,7 +29,7 @@ test.beforeEach(async ({ page, signIn, api }) => {
 test("a batch shows the rows that it decides differently, until its matching changes", async ({ page }) => {
   const cases = "Case,Asked\na,50\nb,150\nc,250\nd,n/a";
   await choose(page, "cases.csv", cases);
-  await expect(page.getByLabel("Action in every row")).toHaveValue("grant_loan");
+  await expect(page.getByLabel("Action in every row")).toHaveValue("offer_loan");
   await page.getByLabel("Column for Loan").selectOption("Asked: 50, 150, 250…");
   await expect(page.getByText("1 unreadable")).toBeVisible();
   await choose(page, "cases.csv", `${cases}\ne,`);

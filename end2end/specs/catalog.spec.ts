@@ -90,7 +90,7 @@ test("a pasted request gives fields to confirm", async ({ page, signIn, api }) =
   await expect(page.getByRole("alert")).toContainText("line 1 column 10");
 
   const loan = { termMonths: 12, starts_on: "2027-01-04", note: null, secret: "x" };
-  const sample = { action: { name: "grant_loan" }, user: { age: "41" }, loan };
+  const sample = { action: { name: "offer_loan" }, user: { age: "41" }, loan };
   await page.getByRole("textbox", { name: "Sample request" }).fill(JSON.stringify(sample));
   await page.getByRole("button", { name: "Find fields" }).click();
   const dialog = page.getByRole("dialog", { name: "Confirm the fields found" });
@@ -109,5 +109,5 @@ test("a pasted request gives fields to confirm", async ({ page, signIn, api }) =
     { path: "loan.starts_on", label: "Starts on", type: "date" },
     { path: "loan.termMonths", label: "Term months", type: "integer" },
   ]);
-  expect(catalog[0]?.field.suggestions).toEqual(expect.arrayContaining(["transfer_funds", "grant_loan"]));
+  expect(catalog[0]?.field.suggestions).toEqual(expect.arrayContaining(["transfer_funds", "offer_loan"]));
 });

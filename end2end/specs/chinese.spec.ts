@@ -248,7 +248,7 @@ test.describe("on an empty store", () => {
 
     await switchTo("王强");
     await nextStep.getByRole("link", { name: "评审这项变更" }).click();
-    await expect(page.locator(".impact")).toContainText(/退款金额\s*不超过\s*500/);
+    await expect(page.locator("article.rule")).toContainText(/退款金额\s*不超过\s*500/);
     await finder.expectNone(page);
     await button(page, "批准").click();
     await expect(page.getByText("管理员现在可以将它发布为 v1。")).toBeVisible();

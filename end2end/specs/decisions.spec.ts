@@ -171,7 +171,7 @@ test("the evidence for a version prints whole, and its hash is that of the downl
   await expect(evidence).toContainText(
     /Written by\s*author.*Approved by\s*reviewer.*Published by\s*admin.*From .* until .*Version 3 replaced it/,
   );
-  await expect(evidence).toContainText(/Approve → Reject: .*Role is employee/);
+  await expect(evidence).toContainText(/Approve\s*Reject\s*Role is employee .* Time is not during/);
   await expect(evidence).toContainText("Proved: More than 200,000 is never approved");
   await expect(evidence).toContainText("Managers: When Role is manager and Amount is at most 200,000, then Approve");
   const hash = createHash("sha256").update(await downloaded(page, "Download the document"));

@@ -113,12 +113,41 @@ test("inside “none of”, the test that fails the rule has the cross", async (
   await expect(mark("Amount")).toHaveClass("mark ok");
 });
 
-test("an overlap of two rejections does not claim another result", async ({ page, api, signIn }) => {
+test("an overlap of two rejections shows only on request, and claims no other result", async ({
+  page,
+  api,
+  signIn,
+}) => {
   const rules = [isNew, amount("more_than", 9)].map((when, at) => ({
     id: `rule-${at + 1}`,
     when,
     then: { outcome: "REJECT", message: `Reason ${at + 1}` },
   }));
   await signIn("author", await draft(api, [], { rules }));
-  await expect(new Canvas(page).rule(2)).toContainText("get the same outcome with another message");
+  const canvas = new Canvas(page);
+  await canvas.button("Checks").click();
+  await expect(page.getByLabel("Show 2 notes")).toBeVisible();
+  await expect(canvas.rule(2).locator(".remark")).toHaveCount(0);
+  await page.getByLabel("Show 2 notes").check();
+  await expect(canvas.rule(2)).toContainText("get the same outcome with another message");
+});
+
+test("a warning is accepted once, and the reviewer sees why", async ({ page, api, signIn }) => {
+  const [canvas, warning] = [new Canvas(page), page.locator(".remarks [data-code=advisory]")];
+  await signIn("author", await draft(api, [[isNew, "REJECT"]], { otherwise: { outcome: "APPROVE" } }));
+  await warning.getByRole("button", { name: "Accept…" }).click();
+  await page.getByLabel("Why it should stay as it is").fill("This is a deny list");
+  await expectAccessible(page);
+  await canvas.button("Accept").click();
+  await expect(warning).toHaveCount(0);
+
+  await canvas.button("Checks").click();
+  await page.getByText("1 accepted warning").click();
+  await page.locator(".accepted").getByRole("button", { name: "Withdraw" }).click();
+  await expect(warning).toBeVisible();
+  await canvas.button("Undo").click();
+  await expect(warning).toHaveCount(0);
+
+  await canvas.send("Block new users");
+  await expect(page.locator(".checks")).toContainText("Accepted because: “This is a deny list”");
 });

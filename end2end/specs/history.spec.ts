@@ -13,9 +13,9 @@ test("any two versions are compared, and an old one is restored as a draft", asy
 
   await page.getByRole("button", { name: "Actions for v3" }).click();
   await page.getByRole("button", { name: "Compare with v2" }).click();
-  await expect(page.locator(".impact article").first()).toContainText(/Blocked payees.*Approve.*Reject/);
+  await expect(page.locator("article.rule").first()).toContainText(/Blocked payees.*Approve.*Reject/);
   await page.getByLabel("From").selectOption({ label: "v3: Reject blocked payees" });
-  await expect(page.locator(".impact footer")).toContainText("No decision changes.");
+  await expect(page.locator(".impact")).toContainText("Proved: every request is decided as before.");
   await page.getByLabel("To", { exact: true }).selectOption({ label: "v1: First transfer limits" });
   await expect(page.getByRole("heading", { name: "1 guarantee removed" })).toBeVisible();
 
@@ -23,6 +23,7 @@ test("any two versions are compared, and an old one is restored as a draft", asy
   await page.getByRole("button", { name: "Restore as a draft" }).click();
   await expect(page).toHaveURL(/\/drafts\/\d+$/);
   await page.goto(page.url().replace("drafts", "reviews"));
+  await page.getByRole("button", { name: "Show the whole policy" }).click();
   await expect(page.getByText("1 edited, 1 removed, 1 unchanged")).toBeVisible();
   await page.getByRole("button", { name: "Discard" }).click();
   await page.getByRole("button", { name: "Discard the draft" }).click();

@@ -50,7 +50,9 @@ test("an agent started with the page's configuration shows up, and follows a pub
   }
 });
 
-test("a review says what a fleet cannot do", async ({ page, signIn, waiting }) => {
+test("a review says what a fleet cannot do", async ({ page, request, server, signIn, waiting }) => {
+  const headers = { Authorization: `Bearer ${server.token}` };
+  await expect(await request.get("/bundles/live.tar.gz", { headers })).toBeOK();
   await signIn("admin", waiting);
   await expect(page.locator("section").filter({ hasText: "In an OPA fleet" })).toContainText("cannot ask a person");
 });

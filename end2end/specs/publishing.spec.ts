@@ -39,7 +39,7 @@ test("Publish on a page left open does not put live what it does not show", asyn
   await button(page, "Publish").click();
   await expect(page.getByRole("alert")).toContainText("no longer what you saw");
   expect(await api.decide(gift(20))).toBe("REJECT");
-  await expect(page.locator(".lenient").first()).toContainText("more than 15");
+  await expect(page.locator(".consequence").first()).toContainText("If no other policy prevails");
   await button(page, "Publish").dblclick({ delay: 150 });
   await expect(step(page)).toContainText("Live");
   await expect(page.getByRole("alert")).toHaveCount(0);

@@ -52,7 +52,8 @@ test("a rule is dragged together, reviewed, published, changed and rolled back",
   const first = await canvas.send("Grant VIP on a first deposit of 500");
 
   await signIn("reviewer", first);
-  await expect(page.locator(".impact")).toContainText("Amount is at least 500");
+  await expect(page.locator(".impact")).toContainText("Newly approved");
+  await expect(page.locator("article.rule")).toContainText(/Amount\s*is at least\s*500/);
   await canvas.button("Comment on rule 1").click();
   await page.getByLabel("Your comment on this rule").fill("Matches the campaign's terms.");
   await page.getByRole("button", { name: "Add comment" }).first().click();
@@ -71,8 +72,8 @@ test("a rule is dragged together, reviewed, published, changed and rolled back",
   const second = await canvas.send("Ask for 600");
 
   await signIn("reviewer", second);
-  await expect(page.locator(".impact")).toContainText("Amount is at least 500 and less than 600");
-  await expect(page.locator(".impact")).toContainText("Every other possible request is decided as before");
+  await expect(page.locator(".consequence").first()).toContainText(/Approve.*Reject.*Amount is .*500.*600/);
+  await expect(page.locator(".impact")).toContainText("Proved: nothing changes but what is listed below.");
   await approveAndPublish(second);
   expect(await decisions(600, 500)).toEqual(["APPROVE", "REJECT"]);
 

@@ -28,16 +28,25 @@ test("a backtest and a shadow count the traffic that was sent", async ({ page, a
   await signIn("reviewer", `/reviews/${await api.propose(payments(250, 300), "Ask less")}`);
   const backtest = page.getByRole("group", { name: "Backtest" });
   await backtest.getByLabel("Backtest over").selectOption("Last 24 hours");
-  await expect(backtest).toContainText(new RegExp(`^${approved + rejected} of \\d+ logged requests would be`));
-  await expect(backtest).toContainText(`${approved + rejected} fewer prompts a day`);
-  const rows = page.locator(".impact article");
-  await expect(rows).toHaveText([
-    new RegExp(`more than 100 and at most 250.*\\D${approved} logged requests`),
-    new RegExp(`more than 300 and at most 400.*\\D${rejected} logged requests`),
+  await expect(backtest).toContainText(/^Counts are from [\d,]+ logged requests/);
+  const worth = sums.filter((sum) => sum > 100 && sum <= 250).reduce((total, sum) => total + sum);
+  await expect(page.locator(".sums li")).toContainText([
+    `Newly approved${approved} requests, worth ${worth.toLocaleString("en")}`,
+    `Newly rejected${rejected} requests`,
   ]);
-  await rows.first().getByText(`${approved} logged requests`).click();
+  await expect(page.locator(".impact")).toContainText(/People would be asked \d+ times a day, in place of \d+/);
+  const rows = page.locator(".consequence");
+  await expect(rows).toHaveText([
+    new RegExp(`above 100, up to 250.*\\D${approved} requests`),
+    new RegExp(`above 300, up to 400.*\\D${rejected} requests`),
+  ]);
+  await rows
+    .first()
+    .getByRole("button", { name: `${approved} requests` })
+    .click();
+  await rows.first().getByRole("button", { name: "Show more" }).click();
   const samples = await rows.first().locator(".sample").allInnerTexts();
-  expect(samples).toHaveLength(5);
+  expect(samples).toHaveLength(approved);
   for (const sample of samples) {
     expect(sums.filter((sum) => sum > 100 && sum <= 250)).toContain(Number(/Amount is (\d+)/.exec(sample)?.[1]));
   }
@@ -86,10 +95,10 @@ test("the review of a rate limit counts the requests that it would stop", async 
   await send(["a", "a", "b", "a", "a", "b"]);
   const limits = [{ approvals: 2, seconds: 3600, per: "payer" }];
   await signIn("reviewer", `/reviews/${await api.propose({ ...payments(100, 400), limits }, "Limit each payer")}`);
-  await expect(page.getByRole("group", { name: "Backtest" })).toContainText(/^2 of [\d,]+ logged requests would be/);
-  const row = page.locator(".impact article");
-  await expect(row).toContainText(/no limit of “Payments” applies.*at most 2 approvals in 1 hour for each Payer/);
-  await row.getByText("2 logged requests would be decided differently").click();
+  await expect(page.locator(".sums li")).toHaveText([/^No longer approved2 requests/]);
+  await expect(page.locator(".particular")).toContainText("at most 2 approvals in 1 hour for each Payer");
+  const row = page.locator(".consequence");
+  await row.getByRole("button", { name: "2 requests" }).click();
   await expect(row.locator(".sample")).toHaveText([/Payer is a.*Approve.*Reject/, /Payer is a.*Approve.*Reject/]);
 
   await send(["c", "c", "c"]);

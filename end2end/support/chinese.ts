@@ -13,7 +13,7 @@ const CODES = new Set(["op", "outcome", "expect", "never", "kind", "type", "risk
 /** The keys whose values are prose. In the stores that these tests use it is Chinese, so English there is a fault. */
 const PROSE = new Set(["name", "label", "title", "description", "message"]);
 /** The keys whose objects have keys that a user chose. */
-const NAMED = new Set(["lists", "outputs", "properties"]);
+const NAMED = new Set(["lists", "outputs", "formulas", "properties"]);
 /** The keys under which everything, with its keys, is a user's. */
 const DATA = new Set(["input", "data", "request"]);
 

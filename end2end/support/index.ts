@@ -71,7 +71,7 @@ export const test = base.extend<Fixtures>({
 /** Waits until the page has its heading and nothing on it is loading. */
 export async function settled(page: Page): Promise<void> {
   await expect(page.locator("h1")).toBeVisible();
-  await expect(page.locator(".waiting")).toHaveCount(0);
+  await expect(page.locator(".waiting, .backtest progress")).toHaveCount(0);
 }
 
 /** Expects axe to find nothing serious or critical in what is on show, in the light theme and in the dark one. */

@@ -27,6 +27,7 @@ claim-none-of = none of { $value }
 claim-in-list = in list { $value }
 claim-between = between { $value }
 claim-during = during { $value }
+claim-in-ip-range = in IP range { $value }
 claim-less-than =
     { $kind ->
         [date] before { $value }
@@ -139,6 +140,7 @@ label-type =
 ## What an example holds
 
 example-value = { $field } is { $value }
+example-items = { $items } ({ $values })
 example-empty = { $field } is empty
 example-missing = { $field } is missing
 example-unreadable = { $field } is unreadable

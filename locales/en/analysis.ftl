@@ -21,7 +21,7 @@ shadowed-rule =
         [one] { $rules } takes all its requests, for example when { $example }.
        *[other] { $rules } take all its requests, for example when { $example }.
     }
-shadowed-rule-unexplained = Earlier rules take all its requests.
+shadowed-rule-in-part = Earlier rules take all its requests. For example, { $rule } does when { $example }.
 
 redundant-rule-title = This rule changes nothing.
 redundant-rule = Without it, its requests would get the same result, for example from { $rule }.

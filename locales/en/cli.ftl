@@ -47,11 +47,25 @@ check-summary = Checked { $documents ->
         [one] 1 note
        *[other] { $notes } notes
     }.
+check-accepted = Accepted: { $reason }
+check-accepted-total = Accepted warnings: { $warnings }.
+check-folded = { $findings ->
+        [one] 1 finding needs no action and is not shown. Add --all to see it.
+       *[other] { $findings } findings need no action and are not shown. Add --all to see them.
+    }
 check-guarantees = Guarantees proved: { $proved } of { $total }.
 check-tests = Tests passed: { $passed } of { $total }.
 
 ## diff
 
+diff-total = { $title }. { $caption }.
+diff-total-only = { $title }. { $caption }. { $proviso }.
+diff-edit = { $title }: { $badges }
+diff-consequence = { $change }: { $when }
+diff-other-outputs = { $outcome }, with other outputs
+diff-conditions = { $heading }:
+diff-example = Example: { $example }
+diff-warning = Warning: { $warning }
 diff-outcomes = { $from } → { $to }
 diff-outputs = { $outcome } ({ $outputs })
 diff-limited = { $outcomes }, { $limits }
@@ -171,6 +185,8 @@ demo-started = Policy Canvas is at { $url }
 seed-token = Demo
 seed-email = Email
 seed-group-user = User
+seed-group-applicant = Applicant
+seed-group-booking = Booking
 seed-group-order = Order
 seed-group-ticket = Ticket
 seed-group-transaction = Transaction

@@ -63,3 +63,7 @@ built-in-otherwise-approve-offer = Reject it instead
 built-in-hour-without-zone-title = This rule reads an hour of the day that has no time zone.
 built-in-hour-without-zone-why = The caller chooses that number, and nothing says on whose clock it was read.
 built-in-hour-without-zone-step = Check whether “Time is during” would serve: it names its zone and uses the server's clock.
+
+built-in-protected-age-title = This rule treats adults differently by age.
+built-in-protected-age-why = Age is a protected attribute in many places, so that may count as discrimination.
+built-in-protected-age-step = Check that there is a lawful reason for it, and accept this warning with that reason.

@@ -31,7 +31,7 @@ form-value-not-allowed = “{ $text }” is not a value that this field allows
 sample-mixed-actions = a request has one action, or one list of candidates or of steps
 sample-bad-name = a path cannot reach a name that is empty or has a dot
 sample-null = it has no value, so its type is unknown
-sample-bad-list = a list can only hold text
+sample-bad-list = a list must hold only texts, or only items with named values
 sample-long-number = it has more than 15 digits; send long ids as text
 
 ## The table
@@ -39,7 +39,8 @@ sample-long-number = it has more than 15 digits; send long ids as text
 column-name = Name
 column-outcome = Outcome
 column-message = Message
-block-cell = Rule { $number }, { $column }
+block-cell = { $row }, { $column }
+block-row = Row { $number }
 block-not-outcome = “{ $text }” is not { $outcomes }
 block-too-wide = these cells reach past the last column. Start further left, or add a column
 
@@ -52,6 +53,7 @@ setting-mandatory = { $priority } (mandatory)
 setting-valid-from = Valid from
 setting-valid-until = Valid until
 setting-rate-limits = Rate limits
+setting-accepted-warning = Reason for accepting a warning
 setting-rule-ids = Rule ids
 setting-new-ids =
     { $count ->
@@ -84,6 +86,8 @@ merge-preconditions = Preconditions: { $condition }
 # $key is a key in a document, and $words the same with spaces for its underscores.
 merge-noun =
     { $key ->
+        [accepted_warnings] accepted warning
+        [reason] reason
         [when] condition
         [scope] applies when
         [id] name for programs
@@ -110,6 +114,21 @@ merge-noun =
         [lists] list
         [outputs] output
         [ties] tie
+        [tables] table
+        [set] result
+        [formulas] output
+        [message_values] value in the message
+        [match] rows that count
+        [take] way to combine the rows
+        [show] shown as
+        [at_most] most entries
         [human] people only
        *[other] { $words }
     }
+
+## Percentages, and the fields of items
+
+typed-percent-unclear = “{ $text }” could mean { $large }% or { $text }%. Type it with a percent sign
+form-no-unit = Give the unit, such as days.
+form-in-item-field = In the item's field “{ $label }”: { $cause }
+form-item-path-repeated = Two of the item's fields have the path “{ $path }”, or one lies inside the other.

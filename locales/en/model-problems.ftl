@@ -127,7 +127,7 @@ parameter-bad-format = only a string has a `format`
 parameter-bad-enum = only plain strings have an `enum`
 parameter-bad-bounds = only numbers have a `minimum` and a `maximum`
 parameter-crossed-bounds = its `minimum` is above its `maximum`
-parameter-bad-items = only an array has `items`, of type string
+parameter-bad-items = only an array has `items`, of type string or object
 
 ## Machines
 

@@ -279,6 +279,7 @@ roles-anybody = anybody
 roles-nobody = nobody
 wanted-type =
     { $kind ->
+        [items] a list of items
         [boolean] true or false
         [integer] a whole number
         [number] a number

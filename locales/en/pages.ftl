@@ -398,9 +398,6 @@ redline-warnings = { $count ->
     [one] { $count } warning
    *[other] { $count } warnings
 }
-redline-when-condition = When { $condition }
-redline-two-unchanged = Rules { $first } and { $last } are unchanged
-redline-many-unchanged = Rules { $first } to { $last } are unchanged
 redline-unnamed-rule = Unnamed rule
 redline-unchanged-actions = { $count ->
     [one] { $count } unchanged action
@@ -574,7 +571,7 @@ review-finding-on-state = { $kind } on { $state }
 review-finding-on-otherwise = { $kind } on “Otherwise”
 review-finding-on-foreign-part = { $kind } on “{ $name }” in { $document }
 review-finding-in-document = { $kind } in { $document }
-review-finding-inherited = { $heading }, which is there already
+review-finding-on-value = { $kind }: { $name }
 
 ## Versions
 
@@ -613,7 +610,8 @@ canary-field-hint = Requests with the same value always go to the same side, so 
 canary-start-submit = Start
 canary-share-label = Share of requests, in percent
 canary-split-by = Split by
-canary-note = Its decisions are real, and the guarantees of both versions must be proved for it. An OPA fleet cannot split traffic, so it gives the stricter answer of the two versions.
+canary-note = Its decisions are real, and the guarantees of both versions must be proved for it.
+canary-note-fleet = An OPA fleet cannot split traffic, so it gives the stricter answer of the two versions.
 
 ## Version history
 
@@ -778,10 +776,6 @@ traffic-progress = { $total ->
    *[other] Replayed { $done } of { $total } requests
 }
 traffic-backtest = Backtest
-traffic-unlisted = { $count ->
-    [one] { $count } logged request that no row describes
-   *[other] { $count } logged requests that no row describes
-}
 traffic-through-limits = { $count ->
     [one] { $count } logged request that a rate limit decides differently, because the change fills it sooner or later
    *[other] { $count } logged requests that a rate limit decides differently, because the change fills it sooner or later
@@ -791,29 +785,10 @@ log-last-week = Last 7 days
 log-last-month = Last 30 days
 log-last-year = Last year
 traffic-period = Backtest over
-traffic-row-none = No logged request
-traffic-limit-none = No logged request would be decided differently
-traffic-row = { $count ->
-    [one] { $count } logged request
-   *[other] { $count } logged requests
-}
-traffic-limit = { $count ->
-    [one] { $count } logged request would be decided differently
-   *[other] { $count } logged requests would be decided differently
-}
 traffic-left-out = { $count ->
     [one] Left out: { $count } request of which OPA did not log all that the rules read.
    *[other] Left out: { $count } requests of which OPA did not log all that the rules read.
 }
-traffic-nothing-logged = No request was logged in this time, so there is nothing to replay.
-traffic-prompts-same = Prompts for people to answer stay at { $before } a day.
-traffic-prompts-more = People would answer { $change } more prompts a day: { $after } in place of { $before }.
-traffic-prompts-fewer = People would answer { $change } fewer prompts a day: { $after } in place of { $before }.
-traffic-share = { $total ->
-    [one] { $changed } of { $total } logged request
-   *[other] { $changed } of { $total } logged requests
-}
-traffic-changed = { $share } would be decided differently.
 traffic-deleted = It is no longer in the log
 traffic-newest = These are the newest { $count }.
 traffic-none-compared = No request has been compared
@@ -828,7 +803,6 @@ traffic-missed = { $count ->
    *[other] It missed { $count } requests, because the changes in review are too large to run all at once. The backtest covers them all.
 }
 traffic-shadow = Shadow
-traffic-shadow-about = It runs beside live traffic, and changes no answer
 
 ## Requests and decisions in words
 

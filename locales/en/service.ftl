@@ -33,6 +33,8 @@ store-migrate = cannot bring the database's tables up to date: { $cause }
 
 fields-action = Action
 fields-changed-meanwhile = Somebody has just changed { $path }. Reload the page, and edit it again.
+fields-other-origin = The catalog already has “{ $name }” at this path, and only one of the two is calculated. Give one of them another name.
+fields-calculated-from = “{ $name }” cannot be removed while the catalog calculates { $users } from it.
 fields-from-catalog = This field comes from the action catalog, and leaves the palette when it leaves that.
 fields-not-found = There is no field "{ $path }" in the catalog.
 fields-needs-action = The catalog always has the text field { $path }, which names the actions.
@@ -172,6 +174,7 @@ webhook-not-found = There is no such webhook.
 version-not-found = There is no version { $number } of { $key }.
 
 change-not-found = There is no change { $id }.
+change-first-look = You have not seen an earlier round of this change.
 change-is-draft = This change is a draft, and not in review.
 change-stale = A newer version has been published since. An author must bring this change up to date.
 change-just-edited = { $name } has just edited this change. Look at it again.

@@ -204,12 +204,23 @@ import-this-draft = this draft
 import-version = version { $number }
 import-retired = This policy is no longer live. Import the file as a new policy.
 
-import-drop-text = A spreadsheet or CSV file with a row for each rule, a column for each condition and one for the outcome. DMN and GoRules tables work too. The file is read in this browser.
+import-drop-text = A spreadsheet or CSV file with a row for each rule, a column for each condition and one for the outcome. DMN models and GoRules graphs work too. The file is read in this browser.
 import-drop-title = Bring in your rules
 import-start-afresh = Start afresh
 import-show = Show
 import-the-file = The file
 import-what-changes = What changes
+import-model-inputs = Read from the request
+import-model-values = Calculated values
+import-model-rules = Rules
+import-model-type = { $field }: the model gives no type
+import-model-deciding = The outcome comes from
+import-model-more = And { $more } more
+import-count-values =
+    { $values ->
+        [one] { $values } table or formula
+       *[other] { $values } tables and formulas
+    }
 import-count-rules =
     { $rules ->
         [one] { $rules } rule
@@ -284,6 +295,8 @@ file-notes = Notes
 
 file-hidden-sheet = { $name } (hidden)
 file-choose-one = Choose one
+file-model-part = Import
+file-whole-model = The whole model
 file-sheet = Sheet
 file-find-headings = Find them
 file-no-headings-found = None were found

@@ -27,6 +27,7 @@ claim-none-of = 不属于 { $value }
 claim-in-list = 属于名单“{ $value }”
 claim-between = 介于 { $value }
 claim-during = 处于 { $value }
+claim-in-ip-range = 属于 IP 网段 { $value }
 claim-less-than =
     { $kind ->
         [date] 早于 { $value }
@@ -130,6 +131,7 @@ label-type =
 ## What an example holds
 
 example-value = { $field } 为 { $value }
+example-items = { $items }（{ $values }）
 example-empty = { $field } 为空
 example-missing = { $field } 缺失
 example-unreadable = { $field } 无法读取

@@ -17,7 +17,7 @@ impossible-rule-empty-group = 它有一个空的条件组，没有请求能满�
 
 shadowed-rule-title = 这条规则永远不会作出决策。
 shadowed-rule = 它的请求全都先命中了{ $rules }。例如：{ $example }。
-shadowed-rule-unexplained = 它的请求全都先命中了前面的规则。
+shadowed-rule-in-part = 它的请求全部被前面的规则处理了。例如，当{ $example }时，请求由{ $rule }处理。
 
 redundant-rule-title = 这条规则不会改变任何结果。
 redundant-rule = 即使没有它，它的请求也会得到相同的结果，例如命中{ $rule }。

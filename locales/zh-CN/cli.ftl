@@ -35,11 +35,22 @@ system-address-in-use = 地址已被占用（系统错误 { $code }）
 ## check
 
 check-summary = 已检查 { $documents } 个文档：{ $errors } 个错误，{ $warnings } 个警告，{ $notes } 条提示。
+check-accepted = 已接受：{ $reason }
+check-accepted-total = 已接受的警告：{ $warnings } 个。
+check-folded = 有 { $findings } 条检查结果无需处理，未显示。加上 --all 即可查看。
 check-guarantees = { $total } 项保证中已证明 { $proved } 项。
 check-tests = { $total } 个测试中通过 { $passed } 个。
 
 ## diff
 
+diff-total = { $title }：{ $caption }。
+diff-total-only = { $title }：{ $caption }（{ $proviso }）。
+diff-edit = { $title }：{ $badges }
+diff-consequence = { $change }：{ $when }
+diff-other-outputs = 仍为{ $outcome }，但输出不同
+diff-conditions = { $heading }：
+diff-example = 示例：{ $example }
+diff-warning = 警告：{ $warning }
 diff-outcomes = { $from } → { $to }
 diff-outputs = { $outcome }（{ $outputs }）
 diff-limited = { $outcomes }，{ $limits }
@@ -150,6 +161,8 @@ demo-started = Policy Canvas 已启动：{ $url }
 seed-token = 演示
 seed-email = 邮箱
 seed-group-user = 用户
+seed-group-applicant = 申请人
+seed-group-booking = 机票订单
 seed-group-order = 订单
 seed-group-ticket = 工单
 seed-group-transaction = 交易

@@ -63,3 +63,7 @@ built-in-otherwise-approve-offer = 改为拒绝
 built-in-hour-without-zone-title = 这条规则读取的小时数没有时区。
 built-in-hour-without-zone-why = 这个数字由调用方提供，无法知道它依据的是哪里的时钟。
 built-in-hour-without-zone-step = 请考虑改用按时段判断“时间”的条件：它会指明时区，并使用服务器的时钟。
+
+built-in-protected-age-title = 这条规则按年龄区别对待成年人。
+built-in-protected-age-why = 在许多地区，年龄属于受保护的个人特征，这样做可能构成歧视。
+built-in-protected-age-step = 请确认这样做有合法理由，并以该理由接受这条警告。

@@ -31,7 +31,7 @@ form-value-not-allowed = “{ $text }”不是此字段允许的值
 sample-mixed-actions = 一个请求只能有一个操作、一组候选操作或一组步骤
 sample-bad-name = 名称为空或含有点时，路径无法指向它
 sample-null = 它没有值，因此无法判断类型
-sample-bad-list = 列表只能包含文本
+sample-bad-list = 列表中只能全是文本，或全是带有具名值的明细项
 sample-long-number = 它超过了 15 位数字；较长的编号请以文本形式发送
 
 ## The table
@@ -39,7 +39,8 @@ sample-long-number = 它超过了 15 位数字；较长的编号请以文本形�
 column-name = 名称
 column-outcome = 结果
 column-message = 提示信息
-block-cell = 规则 { $number }，{ $column }
+block-cell = { $row }，{ $column }
+block-row = 第 { $number } 行
 block-not-outcome = “{ $text }”不是{ $outcomes }
 block-too-wide = 这些单元格超出了最后一列。请从更靠左的位置开始，或添加一列
 
@@ -52,6 +53,7 @@ setting-mandatory = { $priority }（强制策略）
 setting-valid-from = 生效时间
 setting-valid-until = 失效时间
 setting-rate-limits = 频率限制
+setting-accepted-warning = 接受警告的理由
 setting-rule-ids = 规则标识
 setting-new-ids = { $count } 条规则换了新标识
 redline-list = 名单“{ $name }”
@@ -80,6 +82,8 @@ merge-preconditions = 前提条件：{ $condition }
 # $key is a key in a document, and $words the same with spaces for its underscores.
 merge-noun =
     { $key ->
+        [accepted_warnings] 已接受的警告
+        [reason] 理由
         [when] 条件
         [scope] 适用条件
         [id] 供程序使用的名称
@@ -92,6 +96,17 @@ merge-noun =
         [valid_from] 生效时间
         [valid_until] 失效时间
         [rules] 规则
+        [tables] 表
+        [table] 表
+        [formula] 公式
+        [set] 结果
+        [formulas] 输出
+        [message_values] 提示信息中的值
+        [match] 计入的行
+        [take] 汇总方式
+        [show] 显示方式
+        [order] 排序
+        [at_most] 最多条数
         [then] 结果
         [outcome] 结果
         [message] 提示信息
@@ -154,3 +169,10 @@ merge-noun =
         [ties] 绑定
        *[other] { $words }
     }
+
+## Percentages, and the fields of items
+
+typed-percent-unclear = “{ $text }”可能是 { $large }%，也可能是 { $text }%。请带上百分号
+form-no-unit = 请填写单位，例如“天”。
+form-in-item-field = 明细项的字段“{ $label }”：{ $cause }
+form-item-path-repeated = 明细项中有两个字段的路径都是“{ $path }”，或其中一个位于另一个之内。

@@ -27,6 +27,7 @@ type-in-problem =
         [date] 日期
         [datetime] 日期和时间
         [list] 列表
+        [items] 明细
        *[text] 文本
     }
 
@@ -137,7 +138,7 @@ parameter-bad-format = 只有字符串才能设置 `format`
 parameter-bad-enum = 只有普通字符串才能设置 `enum`
 parameter-bad-bounds = 只有数字才能设置 `minimum` 和 `maximum`
 parameter-crossed-bounds = 最小值大于最大值
-parameter-bad-items = 只有数组才能设置 `items`，且其类型必须是字符串
+parameter-bad-items = 只有数组才能设置 `items`，且其类型必须是字符串或对象
 
 ## Machines
 

@@ -263,6 +263,7 @@ roles-anybody = 任何人
 roles-nobody = 无人
 wanted-type =
     { $kind ->
+        [items] 明细
         [boolean] 是或否
         [integer] 整数
         [number] 数字

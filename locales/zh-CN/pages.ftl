@@ -380,9 +380,6 @@ redline-when = 当
 redline-then = 则
 redline-errors = { $count } 个错误
 redline-warnings = { $count } 个警告
-redline-when-condition = 当 { $condition }
-redline-two-unchanged = 规则 { $first } 和 { $last } 没有变动
-redline-many-unchanged = 规则 { $first } 至 { $last } 没有变动
 redline-unnamed-rule = 未命名规则
 redline-unchanged-actions = { $count } 个未变动的操作
 redline-actions = 操作
@@ -517,7 +514,7 @@ review-finding-on-state = { $kind }：{ $state }
 review-finding-on-otherwise = { $kind }：“其他情况”
 review-finding-on-foreign-part = { $kind }：{ $document } 中的“{ $name }”
 review-finding-in-document = { $kind }：{ $document }
-review-finding-inherited = { $heading }（此前已存在）
+review-finding-on-value = { $kind }：{ $name }
 
 ## Versions
 
@@ -553,7 +550,8 @@ canary-field-hint = 取值相同的请求总是分到同一侧，因此请选择
 canary-start-submit = 开始
 canary-share-label = 请求比例（百分比）
 canary-split-by = 分流字段
-canary-note = 灰度发布作出的决策是真实生效的，两个版本的保证都必须得到证明。OPA 集群无法分流，因此会给出两个版本中更严格的结果。
+canary-note = 灰度发布作出的决策是真实生效的，两个版本的保证都必须得到证明。
+canary-note-fleet = OPA 集群无法分流，因此会给出两个版本中更严格的结果。
 
 ## Version history
 
@@ -715,24 +713,13 @@ canary-stopped-by-publish = 发布此变更会立即停止灰度发布。
 traffic-outdated = 此后又有其他内容发布。请刷新页面后重新回测。
 traffic-progress = 已回放 { $done } / { $total } 个请求
 traffic-backtest = 回测
-traffic-unlisted = { $count } 个日志中的请求不属于下面任何一行
 traffic-through-limits = { $count } 个日志中的请求因频率限制而结果不同，因为此变更使限额更早或更晚用完
 log-last-day = 最近 24 小时
 log-last-week = 最近 7 天
 log-last-month = 最近 30 天
 log-last-year = 最近一年
 traffic-period = 回测范围
-traffic-row-none = 日志中没有这样的请求
-traffic-limit-none = 日志中没有请求的结果会改变
-traffic-row = 日志中有 { $count } 个这样的请求
-traffic-limit = 日志中有 { $count } 个请求的结果会改变
 traffic-left-out = 已排除 { $count } 个请求，因为 OPA 没有完整记录规则所读取的值。
-traffic-nothing-logged = 这段时间内没有记录到请求，因此无可回放。
-traffic-prompts-same = 需要人工审核的请求保持在每天 { $before } 个。
-traffic-prompts-more = 每天需要人工审核的请求将增加 { $change } 个，从 { $before } 个变为 { $after } 个。
-traffic-prompts-fewer = 每天需要人工审核的请求将减少 { $change } 个，从 { $before } 个变为 { $after } 个。
-traffic-share = 日志中的 { $total } 个请求里有 { $changed } 个
-traffic-changed = { $share }的结果会改变。
 traffic-deleted = 该请求已不在日志中
 traffic-newest = 以上是最新的 { $count } 个。
 traffic-none-compared = 还没有比较过任何请求
@@ -741,7 +728,6 @@ traffic-disagrees = { $total } 个请求中有 { $differing } 个结果不同
 traffic-since = 自提交评审（{ $when }）以来，{ $result }。
 traffic-missed = 由于评审中的变更太大，无法同时运行，它漏掉了 { $count } 个请求。回测会覆盖全部请求。
 traffic-shadow = 影子运行
-traffic-shadow-about = 它与线上流量并行运行，不影响任何结果
 
 ## Requests and decisions in words
 

@@ -29,6 +29,8 @@ store-migrate = 无法升级数据库的表结构：{ $cause }
 
 fields-action = 操作
 fields-changed-meanwhile = 有人刚刚修改了 { $path }。请刷新页面后重新编辑。
+fields-other-origin = 目录中这个路径上已有“{ $name }”，而两者只有一个是计算值。请给其中一个换个名称。
+fields-calculated-from = 目录中的{ $users }由“{ $name }”算出，因此不能删除它。
 fields-from-catalog = 此字段来自操作目录，从操作目录中移除后才会从字段面板中消失。
 fields-not-found = 字段目录中没有字段“{ $path }”。
 fields-needs-action = 字段目录中必须始终有文本字段 { $path }，它用于表示操作的名称。
@@ -160,6 +162,7 @@ webhook-not-found = 该 Webhook 不存在。
 version-not-found = { $key } 没有版本 { $number }。
 
 change-not-found = 变更 { $id } 不存在。
+change-first-look = 你没有看过此变更之前的内容。
 change-is-draft = 此变更还是草稿，不在评审中。
 change-stale = 此后已发布了更新的版本。需要编写者先将此变更同步到最新版本。
 change-just-edited = { $name } 刚刚编辑了此变更，请重新查看。

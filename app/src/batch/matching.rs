@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use messages::{count, t};
 use model::{Field, sentence};
-use tables::batch::BatchColumn;
+use tables::batch::{BatchColumn, column_fields, holder};
 
 use super::BatchState;
 use crate::components::{Bound, Icon, Select, TextBox, type_icon};
@@ -12,11 +12,12 @@ use crate::components::{Bound, Icon, Select, TextBox, type_icon};
 pub fn Matching(batch: BatchState) -> impl IntoView {
     let columns = Memo::new(move |_| batch.upload.preview(|preview| preview.columns.clone()));
     let is_timed = move || {
-        let reads_time =
-            |policy: &model::Policy| policy.conditions().flat_map(|it| it.paths()).any(|it| it == model::NOW);
-        batch.draft.policy(|policy| reads_time(policy) || policy.valid_from.is_some() || policy.valid_until.is_some())
+        batch
+            .draft
+            .policy(|policy| policy.reads(model::NOW) || policy.valid_from.is_some() || policy.valid_until.is_some())
     };
-    let fields = move || batch.fields.get().into_iter().chain(is_timed().then(|| Field::now().clone()));
+    let fields =
+        move || column_fields(&batch.fields.read()).into_iter().chain(is_timed().then(|| Field::now().clone()));
     view! {
         <table class="matching">
             <caption><h2>{t!("batch-matching")}</h2></caption>
@@ -37,7 +38,12 @@ pub fn Matching(batch: BatchState) -> impl IntoView {
 fn row(batch: BatchState, columns: Memo<Vec<BatchColumn>>, field: Field) -> AnyView {
     let options = batch.upload.options;
     let path = StoredValue::new(field.path.clone());
-    let label = sentence::field_label(&field).text();
+    let label = match holder(&field, &batch.fields.read_untracked()) {
+        Some(items) => {
+            t!("item-field-label", field = sentence::field_label(&field), items = sentence::field_label(items))
+        }
+        None => sentence::field_label(&field).text(),
+    };
     let gives = move |column: &&BatchColumn| column.fields.iter().any(|field| field.path == *path.read_value());
     let column = Memo::new(move |_| columns.read().iter().find(gives).cloned());
     let choose = move |heading: Option<String>| {

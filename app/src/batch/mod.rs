@@ -3,6 +3,7 @@
 mod matching;
 mod results;
 mod state;
+mod values;
 
 use leptos::prelude::*;
 use messages::{count, t};

@@ -10,6 +10,7 @@ use tables::batch::{Change, Report};
 use tables::export::Format;
 
 use super::state::{BatchState, Finished};
+use super::values::{try_button, values};
 use crate::components::{Icon, OutcomeBadge, TaskButton, format, outcome_style};
 use crate::draft::Checks;
 
@@ -60,6 +61,7 @@ pub fn Results(batch: BatchState, finished: Finished) -> impl IntoView {
             {outcomes(&report, has_live)}
         </section>
         <section class="card stack" aria-label=t!("batch-hits")>{hits(&report, &policy)}</section>
+        {values(&report)}
         {(has_live && report.changed > 0).then(|| changes(&report, &policy))}
     })
 }
@@ -157,23 +159,13 @@ fn changes(report: &Report, policy: &Policy) -> AnyView {
         view! { <td><OutcomeBadge outcome=decision.decision was />{outputs.collect_view()}</td> }
     };
     let row = |Change { row, request, live, draft }: &Change| {
-        let tried = request.clone();
         view! {
             <tr>
                 <th scope="row">{*row}</th>
                 <td class="said">{sentence::request(request, &policy.fields).capitalized().text()}</td>
                 {decision(live, true)}
                 {decision(draft, false)}
-                <td>
-                    <button
-                        type="button"
-                        class="btn small"
-                        aria-label=t!("batch-try-row", row = *row)
-                        on:click=move |_| checks.load_example(tried.clone())
-                    >
-                        <Icon name="play" />{t!("batch-try")}
-                    </button>
-                </td>
+                <td>{try_button(checks, *row, request.clone())}</td>
             </tr>
         }
     };

@@ -60,8 +60,9 @@ impl BatchState {
         let fields = Memo::new(move |_| {
             let base = draft.base.read_value().as_ref().map(|base| base.fields().to_vec()).unwrap_or_default();
             let mut fields = draft.fields.get();
+            fields.retain(|field| !field.is_calculated());
             for field in if together.get() { checks.live_fields.get_value() } else { base } {
-                if Field::find(&fields, &field.path).is_none() {
+                if !field.is_calculated() && Field::find(&fields, &field.path).is_none() {
                     fields.push(field);
                 }
             }

@@ -6,11 +6,13 @@ use jiff::tz::TimeZone;
 use leptos::prelude::*;
 use messages::t;
 use model::request::ACTION_NAME;
-use model::{Condition, Day, Field, Group, NOW, Op, Side, Test, WindowSpec, sentence};
+use model::{Condition, Day, Field, FieldType, Group, NOW, Op, Side, Test, WindowSpec, sentence};
 
+use super::calculate::ValueBlock;
 use super::drag::DragItem;
-use super::drop::{Target, add_condition};
-use crate::components::type_icon;
+use super::drop::add_condition;
+use super::formula::field_icon;
+use super::target::Target;
 use crate::draft::Draft;
 
 #[derive(Clone)]
@@ -75,21 +77,68 @@ fn action_section(draft: Draft) -> Option<PaletteSection> {
     Some(PaletteSection { title: t!("palette-actions"), blocks, pinned: false })
 }
 
+/// The blocks that start a calculated value.
+pub fn value_section(draft: Draft) -> PaletteSection {
+    let block = |kind: ValueBlock| {
+        let on_drop = Arc::new(move |_: &str, _| kind.add(draft));
+        Block {
+            item: DragItem { kind: "value", icon: kind.icon(), label: kind.label(), on_drop },
+            keywords: String::new(),
+            tone: None,
+        }
+    };
+    PaletteSection {
+        title: t!("palette-calculate"),
+        blocks: ValueBlock::offered(draft).into_iter().map(block).collect(),
+        pinned: false,
+    }
+}
+
+/// The fields of each of the `items`.
+pub fn item_section(draft: Draft, items: &Field) -> PaletteSection {
+    let blocks = Field::of_items(std::slice::from_ref(items), &items.path)
+        .into_iter()
+        .map(|field| field_block(draft, &field, items));
+    PaletteSection {
+        title: t!("palette-item-fields", items = sentence::field_label(items)),
+        blocks: blocks.collect(),
+        pinned: false,
+    }
+}
+
+/// `declared` is the field itself, or the items that have it.
+fn field_block(draft: Draft, field: &Field, declared: &Field) -> Block {
+    let condition = Condition::Test(Test::starting(field));
+    let block = block(draft, field_icon(draft, field), sentence::field_label(field).text(), Some(declared), condition);
+    Block { tone: field.is_calculated().then_some("accent"), ..block }
+}
+
 fn field_sections(draft: Draft) -> Vec<PaletteSection> {
     let catalog = draft.catalog.read();
+    let own = draft.fields.read();
+    let is_policy = draft.now().as_policy().is_some();
+    let mut fields = draft.offered_fields();
+    fields.retain(|field| field.path != ACTION_NAME);
+    fields.sort_by_key(Field::is_calculated);
     let mut sections = Vec::<PaletteSection>::new();
-    for field in draft.offered_fields().iter().filter(|field| field.path != ACTION_NAME) {
-        let title = match catalog.iter().find(|entry| entry.field.path == field.path) {
-            Some(entry) => entry.group.clone().unwrap_or_else(|| t!("palette-fields")),
+    for field in &fields {
+        let entry = catalog.iter().find(|entry| entry.field.path == field.path);
+        let title = match entry.and_then(|entry| entry.group.clone()) {
+            _ if field.is_calculated() && own.contains(field) => t!("palette-calculated"),
+            Some(group) => group,
+            None if field.is_calculated() => t!("palette-shared-values"),
+            None if is_policy => t!("palette-request"),
+            None if entry.is_some() => t!("palette-fields"),
             None => t!("palette-draft-fields"),
         };
-        let condition = Condition::Test(Test::starting(field));
-        let block = block(draft, type_icon(field.kind), sentence::field_label(field).text(), Some(field), condition);
+        let block = field_block(draft, field, field);
         match sections.iter_mut().find(|section| section.title == title) {
             Some(section) => section.blocks.push(block),
             None => sections.push(PaletteSection { title, blocks: vec![block], pinned: false }),
         }
     }
+    sections
+        .extend(fields.iter().filter(|field| field.kind == FieldType::Items).map(|items| item_section(draft, items)));
     sections
 }
 

@@ -2,11 +2,14 @@
 
 use leptos::prelude::*;
 use messages::t;
-use model::{Condition, Edit, Field, Group, Member, Operand, Part, Spot, Test, Truth, sentence};
+use model::{
+    Condition, Edit, Field, FieldType, Group, ItemsQuestion, Member, Operand, Part, Spot, Term, Test, Truth, sentence,
+};
 use web_sys::KeyboardEvent;
 
 use super::drag::Drag;
-use super::drop::{Target, condition_item};
+use super::drop::condition_item;
+use super::target::Target;
 use crate::browser;
 use crate::components::{Icon, announce, truth_mark, type_icon};
 use crate::draft::{Draft, Popup};
@@ -31,7 +34,7 @@ pub fn ConditionLine(
     #[prop(into)] name: Signal<String>,
     #[prop(optional, into)] lead: String,
     #[prop(optional, into)] prompt: Option<String>,
-) -> impl IntoView {
+) -> AnyView {
     let card = Card {
         draft: expect_context(),
         drag: expect_context(),
@@ -44,20 +47,34 @@ pub fn ConditionLine(
     let line = move || {
         let condition = condition.get().unwrap_or_default();
         let members = condition.line();
+        let picks_items = matches!(*card.part.read_value(), Part::Field(_));
+        if picks_items && condition == Condition::ALWAYS {
+            return card.slot(card.spot(Vec::new()), false, None);
+        }
+        let lead = if picks_items { card.items_lead() } else { lead.clone() };
         let blocks = members.iter().enumerate().map(|(index, (path, member))| {
             let is_first = index == 0;
             let word = if is_first { lead.clone() } else { t!("canvas-and") };
-            let word = (!word.is_empty()).then(|| view! { <span class:lead=is_first>{word}</span> });
+            let word = (!word.is_empty()).then(|| view! { <span class:lead={is_first && !picks_items}>{word}</span> });
             view! { <span class="row">{word}{card.block(member, path.clone())}</span> }
         });
-        view! { {blocks.collect_view()} {card.end_slot(&members, None)} }
+        view! { {blocks.collect_view()} {card.end_slot(&members, None)} }.into_any()
     };
-    view! { <div class="when">{line}</div> }
+    view! { <div class="when">{line}</div> }.into_any()
 }
 
 impl Card {
     fn spot(self, path: Vec<usize>) -> Spot {
         Spot { part: self.part.get_value(), path }
+    }
+
+    /// The word between the items and the condition that picks among them.
+    fn items_lead(self) -> String {
+        let Part::Field(path) = self.part.get_value() else { return String::new() };
+        match Field::find(&self.draft.fields.read(), &path).is_some_and(|field| field.kind == FieldType::Boolean) {
+            true => t!("items-has"),
+            false => t!("items-where"),
+        }
     }
 
     fn block(self, condition: &Condition, path: Vec<usize>) -> AnyView {
@@ -112,10 +129,35 @@ impl Card {
         let value = if unfinished { t!("canvas-choose-value") } else { words.value.text() };
         let value = (!value.is_empty())
             .then(|| view! { <span class=value_class>{icon}<span class="clip">{value}</span></span> });
+        // A test on an item has an answer for each of them.
+        let is_on_item = test.paths().any(|path| Field::find(&fields, path).is_some_and(|field| field.path != path));
         let mark = move || {
-            let truth = draft.truth(compiled.as_ref().ok()?)?;
+            let truth = draft.truth(compiled.as_ref().ok().filter(|_| !is_on_item)?)?;
             Some(if negated { negated_mark(truth) } else { truth_mark(truth) })
         };
+        // Inside a condition on items, another block stays in one piece, since a file may have it lie inside itself.
+        let block = Field::find(&fields, &test.field).filter(|_| !matches!(spot.part, Part::Field(_)));
+        if let Some((question, Term::Over { items, of, .. })) =
+            block.and_then(|field| Some((ItemsQuestion::of(test, field)?, field.formula.as_ref()?)))
+        {
+            let of = of.as_ref().map(|of| sentence::term(of, &fields)).unwrap_or_default();
+            let phrase = question.phrase(sentence::label(items, &fields), of).text();
+            let comparison = matches!(question, ItemsQuestion::Number(_))
+                .then(|| view! { <span class="op">{words.op.text()}</span>{value} });
+            let face = view! { <span><Icon name="list" class="muted" />{phrase.clone()}</span>{comparison}{mark} };
+            let name = self.name;
+            let name = Signal::derive(move || t!("items-in-card", items = &phrase, card = name.get()));
+            let part = Part::Field(test.field.clone());
+            let target = Target::Card(part.clone()).write();
+            let inside = view! { <ConditionLine part name /> }.into_any();
+            return view! {
+                <span class="group on-items" data-drop=target data-accepts="block condition">
+                    {self.handle(spot, class, description, face.into_any())}
+                    {inside}
+                </span>
+            }
+            .into_any();
+        }
         let face = view! {
             <span>{words.field.text()}</span><span class="op">{words.op.text()}</span>{value}{mark}
         };

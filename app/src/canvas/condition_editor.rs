@@ -3,15 +3,17 @@
 use leptos::prelude::*;
 use messages::t;
 use model::request::ACTION_NAME;
-use model::{Condition, Edit, Field, FieldType, Group, Op, Operand, Side, Spot, Test, sentence};
+use model::{Condition, Edit, Field, FieldType, Group, ItemsQuestion, Op, Operand, Side, Spot, Test, sentence};
 use web_sys::SubmitEvent;
 
-use super::blocks::{Block, PaletteSection, condition_sections, group_icon};
+use super::blocks::{Block, PaletteSection, condition_sections, group_icon, item_section};
 use super::condition::remove;
 use super::drag::{Drag, DragItem};
-use super::drop::{Target, condition_item};
+use super::drop::{condition_item, items_of};
+use super::items::{question_choice, summed_field_choice};
+use super::target::Target;
 use super::values::OperandInput;
-use crate::components::{Icon, MenuItem, Popover, keyed_view};
+use crate::components::{Form, Icon, MenuItem, Popover, keyed_view};
 use crate::draft::{Draft, Popup};
 
 /// Draws the open popup, if it is about a condition.
@@ -22,6 +24,9 @@ pub fn ConditionEditor() -> impl IntoView {
         let (label, class, body): (_, _, Children) = match popup.clone() {
             Popup::Blocks(after) => (t!("canvas-add-condition"), "picker", Box::new(move || picker(draft, after))),
             Popup::Condition(spot) => match draft.now().condition(&spot.part)?.at(&spot.path)?.clone() {
+                Condition::Test(test) if question(draft, &test).is_some() => {
+                    (t!("canvas-edit-condition"), "form", Box::new(move || items_form(draft, spot)))
+                }
                 Condition::Test(test) => {
                     (t!("canvas-edit-condition"), "form", Box::new(move || test_form(draft, spot, test)))
                 }
@@ -38,7 +43,13 @@ pub fn ConditionEditor() -> impl IntoView {
 
 fn picker(draft: Draft, after: Spot) -> AnyView {
     let search = RwSignal::new(String::new());
-    let sections = StoredValue::new(untrack(|| condition_sections(draft)));
+    let mut sections = untrack(|| condition_sections(draft));
+    let items = items_of(draft, &after.part).and_then(|items| Field::find(draft.now().fields(), &items).cloned());
+    if let Some(own) = items.map(|items| untrack(|| item_section(draft, &items))) {
+        sections.retain(|section| section.title != own.title);
+        sections.insert(0, own);
+    }
+    let sections = StoredValue::new(sections);
     let found = move || PaletteSection::search(sections.get_value(), &search.read());
     let blank = draft.now().condition(&after.part).and_then(|root| root.at(&after.path)) == Some(&Condition::Blank);
     let stray = (blank && !after.path.is_empty()).then(|| removal(draft, after.clone(), t!("canvas-remove-slot")));
@@ -115,8 +126,60 @@ fn group_menu(draft: Draft, spot: Spot, condition: &Condition) -> AnyView {
     view! { <div class="options">{kinds}{common_actions(draft, spot)}</div> }.into_any()
 }
 
+fn question(draft: Draft, test: &Test) -> Option<ItemsQuestion> {
+    ItemsQuestion::of(test, Field::find(draft.now().fields(), &test.field)?)
+}
+
+/// What a block asks about its items. One that gives a number goes on with the comparison of that number.
+fn items_form(draft: Draft, spot: Spot) -> AnyView {
+    let at = StoredValue::new(spot);
+    let block = Memo::new(move |_| {
+        let document = draft.document.get();
+        let Spot { part, path } = at.get_value();
+        let Condition::Test(test) = document.condition(&part)?.at(&path)? else { return None };
+        Some((test.clone(), Field::find(document.fields(), &test.field)?.clone()))
+    });
+    let current = Signal::derive(move || block.get().and_then(|(test, field)| ItemsQuestion::of(&test, &field)));
+    let ask = move |question: ItemsQuestion| {
+        let Some((test, field)) = block.get_untracked() else { return };
+        let (test, field) = question.instead_of(&test, &field, draft.now().fields());
+        let set = Edit::SetCondition { at: at.get_value(), condition: Condition::Test(test) };
+        draft.type_in(Edit::Many(vec![Edit::PutField(field), set]));
+    };
+    let term = Signal::derive(move || block.get().and_then(|(_, field)| field.formula).unwrap_or_default());
+    let sum_up = move |term| {
+        _ = block.get_untracked().map(|(test, _)| draft.type_in(Edit::SetFormula { path: test.field, term }));
+    };
+    let has_value = Memo::new(move |_| current.get().is_some_and(|question| question.take().needs_value()));
+    let rest = move |is_number| match block.get().filter(|_| is_number) {
+        Some((test, _)) => test_form(draft, at.get_value(), test),
+        None => view! { <Form on_submit=move || draft.close()>{actions_row(draft, at.get_value())}</Form> }.into_any(),
+    };
+    view! {
+        <div class="stack items-form">
+            <div class="row wrap">
+                {question_choice(ItemsQuestion::all().collect(), current, ask)}
+                {move || has_value.get().then(|| summed_field_choice(draft, term, sum_up))}
+            </div>
+            {keyed_view(move || Some(matches!(current.get()?, ItemsQuestion::Number(_))), rest)}
+        </div>
+    }
+    .into_any()
+}
+
+fn actions_row(draft: Draft, spot: Spot) -> AnyView {
+    view! {
+        <div class="row actions-row">
+            {common_actions(draft, spot)}<button class="btn primary small end">{t!("button-done")}</button>
+        </div>
+    }
+    .into_any()
+}
+
 fn test_form(draft: Draft, spot: Spot, initial: Test) -> AnyView {
-    let found = Field::find(draft.now().fields(), &initial.field).cloned();
+    // A field of an item knows only its path from the item.
+    let found =
+        Field::find(draft.now().fields(), &initial.field).map(|it| Field { path: initial.field.clone(), ..it.clone() });
     let field = found.unwrap_or_else(|| Field::new(&initial.field, FieldType::Text));
     let op = RwSignal::new(initial.op);
     let test = RwSignal::new(initial);
@@ -140,7 +203,7 @@ fn test_form(draft: Draft, spot: Spot, initial: Test) -> AnyView {
     let options = Op::ALL.into_iter().enumerate().filter(|(_, op)| op.applies_to(kind)).map(|(index, each)| {
         view! { <option value=index selected=each == op.get_untracked()>{each.label(kind).text()}</option> }
     });
-    let label = sentence::field_label(&field).text();
+    let label = (!field.is_block()).then(|| sentence::label(&field.path, draft.now().fields()).text());
     let about = (field.path == ACTION_NAME).then(|| view! { <small>{t!("canvas-action-explained")}</small> });
     let operand = move |op| {
         let set = move |operand: Option<Operand>| {
@@ -169,9 +232,7 @@ fn test_form(draft: Draft, spot: Spot, initial: Test) -> AnyView {
             {keyed_view(move || Some(op.get()).filter(|op| !op.is_presence()), operand)}
             {about}
             {problem}
-            <div class="row actions-row">
-                {common_actions(draft, spot)}<button class="btn primary small end">{t!("button-done")}</button>
-            </div>
+            {actions_row(draft, spot)}
         </form>
     }
     .into_any()

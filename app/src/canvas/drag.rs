@@ -75,7 +75,7 @@ impl Drag {
         let last = focused.or_else(|| {
             browser::find(&browser::attribute_selector("data-drop", &self.last_place.get_value())).map(Into::into)
         });
-        let card = last.and_then(|last| last.closest(".rule, [role=row]").ok()?);
+        let card = last.and_then(|last| last.closest(".rule, .value-card, [role=row]").ok()?);
         let start = stops.iter().find(|stop| card.as_ref().is_some_and(|card| card.contains(Some(stop))));
         let help = msg!("drag-picked-up", item = &item.label);
         self.dragged.set(Some((item, Mode::Keys)));

@@ -2,68 +2,61 @@
 
 use std::sync::Arc;
 
+use leptos::prelude::untrack;
 use messages::t;
 use model::request::ACTION_NAME;
-use model::{Condition, Edit, Field, Lists, Part, Rule, Side, Spot, Test};
-use serde::{Deserialize, Serialize};
+use model::{Condition, Edit, Field, FieldType, Lists, Part, Rule, Side, Spot, Term, Test};
 
+use super::calculate::drop_field;
 use super::drag::DragItem;
+use super::target::Target;
 use crate::browser;
 use crate::components::toast;
 use crate::draft::{Draft, Popup};
 
-/// The `data-drop` of a place.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Target {
-    /// On whichever side of this condition was hit.
-    Beside(Spot),
-    After(Spot),
-    /// A whole card. A condition goes to the end of its line.
-    Card(Part),
-    NewRule,
-    /// The table, where a block's field becomes a column.
-    Columns,
-}
-
 impl Target {
-    pub fn write(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
-    }
-
-    pub fn selector(&self) -> String {
-        browser::attribute_selector("data-drop", &self.write())
-    }
-
-    pub fn read(written: &str) -> Option<Self> {
-        serde_json::from_str(written).ok()
-    }
-
-    /// Where a dropped condition goes, and the edit that must first create its rule.
+    /// Where a dropped condition goes, and the edit that must first create its rule or its line.
     fn resolve(self, draft: Draft, side: Side) -> Option<(Spot, Side, Option<Edit>)> {
         Some(match self {
             Self::Beside(spot) => (spot, side, None),
             Self::After(spot) => (spot, Side::After, None),
+            Self::Card(Part::Table(table)) | Self::NewLine(table) => {
+                let document = draft.now();
+                let rows = document.as_policy()?.rows(Some(&table))?;
+                let empty = rows.iter().last().filter(|(_, when)| **when == Condition::Blank).map(|(id, _)| id.clone());
+                let id = empty.clone().or_else(|| rows.fresh_ids().next())?;
+                let new_line = empty.is_none().then(|| rows.add(id.clone(), None));
+                (Spot { part: rows.part(id), path: Vec::new() }, Side::After, new_line)
+            }
             Self::Card(part) => {
                 let (path, _) = draft.now().condition(&part)?.line().pop()?;
                 (Spot { part, path }, Side::After, None)
             }
-            Self::Columns => return None,
             Self::NewRule => {
                 let id = draft.next_rule_id();
                 let rules = vec![Rule { id: id.clone(), ..Rule::default() }];
                 let new_rule = Edit::InsertRules { rules, before: None, fields: Vec::new(), lists: Lists::new() };
                 (Spot { part: Part::Rule(id), path: Vec::new() }, Side::After, Some(new_rule))
             }
+            _ => return None,
         })
     }
 }
 
 /// Adds a block's condition, and asks for its value if it needs one.
 pub fn add_condition(draft: Draft, target: Target, side: Side, condition: Condition, fields: Vec<Field>) {
-    if target == Target::Columns && fields.is_empty() {
-        return toast(t!("canvas-only-fields-are-columns"));
+    if target.takes_field() {
+        return match &condition {
+            Condition::Test(test) => drop_field(draft, &target, &test.field),
+            _ => toast(t!("canvas-only-fields-are-columns")),
+        };
     }
-    let Some((at, side, new_rule)) = target.resolve(draft, side) else { return draft.apply(Edit::UseFields(fields)) };
+    let Some((at, side, new_rule)) = target.resolve(draft, side) else { return };
+    let needs_value = matches!(&condition, Condition::Test(test) if test.operand.is_none());
+    let (condition, fields, block) = match about_items(draft, &at.part, &condition) {
+        Some((test, field)) => (Condition::Test(test), [fields, vec![field.clone()]].concat(), Some(field)),
+        None => (condition, fields, None),
+    };
     let root = draft.now().condition(&at.part).cloned().unwrap_or_default();
     let part = at.part.clone();
     let in_group = root.line().iter().all(|(path, _)| *path != at.path);
@@ -78,15 +71,38 @@ pub fn add_condition(draft: Draft, target: Target, side: Side, condition: Condit
     }
 
     let landed = Spot { part, path: root.landing(&at.path, side) };
-    let needs_value = matches!(&condition, Condition::Test(test) if test.operand.is_none());
     let edits = new_rule.into_iter().chain([Edit::UseFields(fields), Edit::AddCondition { at, side, condition }]);
     draft.apply(Edit::Many(edits.collect()));
     draft.show(&landed.part);
-    if needs_value {
-        draft.open(Popup::Condition(landed));
-    } else {
-        focus_condition(landed);
+    let inside = block.map(|block| Spot { part: Part::Field(block.path), path: Vec::new() });
+    match inside {
+        Some(inside) if draft.now().condition(&inside.part) == Some(&Condition::Blank) => {
+            draft.open(Popup::Blocks(inside))
+        }
+        inside if needs_value => draft.open(Popup::Condition(inside.unwrap_or(landed))),
+        _ => focus_condition(landed),
     }
+}
+
+/// The items that the condition of `part` is asked of, one by one.
+pub fn items_of(draft: Draft, part: &Part) -> Option<String> {
+    let Part::Field(path) = part else { return None };
+    match Field::find(draft.now().fields(), path)?.formula.as_ref()? {
+        Term::Over { items, .. } => Some(items.clone()),
+        _ => None,
+    }
+}
+
+/// "Any item in…", for a block of items or of one of their fields that lands outside a condition on those items.
+fn about_items(draft: Draft, part: &Part, condition: &Condition) -> Option<(Test, Field)> {
+    let Condition::Test(test) = condition else { return None };
+    let offered = untrack(|| draft.offered_fields());
+    let holds =
+        |items: &&Field| items.path == test.field || Field::new(&test.field, FieldType::Text).runs_through(&items.path);
+    let items = offered.iter().filter(|field| field.kind == FieldType::Items).find(holds)?;
+    let filter = if items.path == test.field { Condition::Blank } else { condition.clone() };
+    (items_of(draft, part).as_ref() != Some(&items.path))
+        .then(|| Field::any_item(&items.path, filter, draft.now().fields()))
 }
 
 /// The condition at `from`, as an item to drag elsewhere.

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use messages::{Message, msg, t};
-use model::redline::{self, Mark, Pair};
-use model::{Condition, Field, FieldType, Group, Member, Operand, Outcome, Test, Then, sentence};
+use messages::{Message, count, msg, t};
+use model::redline::{self, ListChange, Mark, Pair, Redline};
+use model::{Condition, Field, FieldType, Group, Member, Operand, Outcome, Term, Test, Then, sentence};
 use serde_json::Value;
 
+use super::outline::{Card, INLINE_ENTRIES, uses_edited_list};
+use super::subject::Subject;
 use crate::components::{Icon, OutcomeBadge, Windowed};
 
 /// Screen readers do not announce `del` and `ins`, so each says what it is.
@@ -25,6 +27,24 @@ pub fn words(text: Pair<impl Into<String>>) -> AnyView {
         Mark::Same => text.after.map(|text| view! { <span>{text}</span> }).into_any(),
         _ => replaced(text.map(IntoAny::into_any)),
     }
+}
+
+/// Like [`words`], but the words with which both sides begin and end stand once.
+pub fn revised(text: Pair<String>) -> AnyView {
+    let Some((old, new)) = text.before.as_ref().zip(text.after.as_ref()) else { return words(text) };
+    let [old, new] = [old, new].map(|side| tokens(side));
+    let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let middle = Pair { before: Some(&old), after: Some(&new) }.map(|side| side[start..side.len() - end].concat());
+    let middle = words(middle.and_then(|said| (!said.is_empty()).then_some(said)));
+    (new[..start].concat(), middle, new[new.len() - end..].concat()).into_any()
+}
+
+/// Its words and numbers, and each space or bracket between them.
+fn tokens(text: &str) -> Vec<&str> {
+    let is_break = |letter: char| " ()（），".contains(letter);
+    let parts = text.split_inclusive(is_break).map(|part| part.split_at(part.trim_end_matches(is_break).len()));
+    parts.flat_map(<[&str; 2]>::from).filter(|token| !token.is_empty()).collect()
 }
 
 fn replaced(content: Pair<AnyView>) -> AnyView {
@@ -50,9 +70,59 @@ pub fn mark_badge(mark: Mark) -> AnyView {
     mark_words(mark).map(|(class, text)| view! { <span class=format!("badge {class}")>{text}</span> }).into_any()
 }
 
+/// A card's mark, and whether it uses a list that was edited.
+pub fn edit_badge(subject: Subject, card: Card, mark: Mark) -> AnyView {
+    let through_list = mark != Mark::Added && uses_edited_list(&subject.redline(), card);
+    let list = through_list.then(|| view! { <span class="badge accent">{t!("redline-list-edited")}</span> });
+    (mark_badge(subject.shown_mark(mark)), list).into_any()
+}
+
+pub fn moved_badge(number: Pair<usize>) -> AnyView {
+    let icon = if number.before > number.after { "up" } else { "lower" };
+    let text = number.before.map(|old| t!("redline-moved", number = old));
+    view! { <span class="badge accent"><Icon name=icon />{text}</span> }.into_any()
+}
+
+pub fn mark_class(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Added => "added",
+        Mark::Removed => "removed",
+        Mark::Same | Mark::Edited => "",
+    }
+}
+
 /// The blocks of a card's condition: `lead`, if any, before the first, and "and" before each other.
-pub fn when(lead: Option<String>, condition: Pair<&Condition>, fields: Pair<&[Field]>) -> AnyView {
-    marked_when(lead, condition, fields, &|_, _| ().into_any())
+pub fn when(lead: Option<String>, condition: Pair<&Condition>, redline: &Redline) -> AnyView {
+    let is_gone = condition.after.is_none();
+    let edit_of_list = |test: &Test, _| match &test.operand {
+        Some(Operand::List(name)) if !is_gone => {
+            redline.lists.iter().find(|list| list.name == *name && list.is_edit()).map(list_edit).into_any()
+        }
+        _ => ().into_any(),
+    };
+    marked_when(lead, condition, redline.vocabulary(), &edit_of_list)
+}
+
+/// "+ XA", or only how many entries if they are too many for a block.
+fn list_edit(list: &ListChange) -> AnyView {
+    let is_short = list.added.len() + list.removed.len() <= INLINE_ENTRIES;
+    let said = |sign: &str, entries: &[Value]| {
+        let entries = match entries.len() {
+            0 => return None,
+            _ if is_short => Message::clauses(entries.iter().map(entry)).text(),
+            many => t!("redline-entries", count = count(many)),
+        };
+        Some(format!("{sign} {entries}").into_any())
+    };
+    (said("−", &list.removed).map(struck), said("+", &list.added).map(inserted)).into_any()
+}
+
+/// A list is only ever searched, so its numbers are ids and get no commas.
+pub fn entry(value: &Value) -> Message {
+    match value {
+        Value::Number(number) => Message::verbatim(number.to_string()),
+        other => sentence::value(other, FieldType::Text),
+    }
 }
 
 /// What is drawn at the end of a test's block. The flag is set if "none of" turns the test's result around.
@@ -113,6 +183,9 @@ fn block(condition: Pair<&Condition>, fields: Pair<&[Field]>, marker: Marker) ->
 }
 
 fn test(old: &Test, new: &Test, fields: Pair<&[Field]>, marker: Marker) -> AnyView {
+    if let Some(said) = about_items(Pair { before: Some(old), after: Some(new) }, fields) {
+        return view! { <span class="cond"><span class="value"><p>{revised(said)}</p></span>{marker(new, false)}</span> }.into_any();
+    }
     let [was, is] = [(old, fields.before), (new, fields.after)].map(|(test, fields)| {
         let said = sentence::test(test, fields.unwrap_or_default());
         (said.field.text(), said.op.text(), test.operand.as_ref().map(|_| said.value.text()))
@@ -145,6 +218,15 @@ fn test(old: &Test, new: &Test, fields: Pair<&[Field]>, marker: Marker) -> AnyVi
     view! { <span class="cond"><span>{is.0}</span>{op}{value}{marker(new, false)}</span> }.into_any()
 }
 
+/// "Any item in Basket has …" is one sentence, and not a field, an operator and a value.
+fn about_items(test: Pair<&Test>, fields: Pair<&[Field]>) -> Option<Pair<String>> {
+    let field = Field::find(fields.after?, &test.after?.field)?;
+    (field.label.is_none() && matches!(field.formula, Some(Term::Over { .. }))).then(|| {
+        let said = |(test, fields): (&Test, _)| sentence::condition(&Condition::Test(test.clone()), fields);
+        test.zip(fields).map(|side| said(side).capitalized().text())
+    })
+}
+
 fn literal(operand: &Operand) -> String {
     match operand {
         Operand::Value(value) => sentence::literal(value).text(),
@@ -166,13 +248,21 @@ pub fn outcome(outcome: Pair<Outcome>) -> AnyView {
 }
 
 /// The message and the outputs that go with an outcome.
-pub fn extras(then: Pair<&Then>) -> AnyView {
+pub fn extras(then: Pair<&Then>, fields: Pair<&[Field]>) -> AnyView {
     let names = then.before.iter().chain(&then.after).flat_map(|then| then.outputs.keys());
     let outputs = names.collect::<std::collections::BTreeSet<_>>().into_iter().map(|name| {
         (Message::verbatim(name), redline::values(then.and_then(|then| then.outputs.get(name)), FieldType::Text))
     });
     let message = (msg!("redline-message"), then.and_then(|then| then.message.as_ref().map(Message::verbatim)));
-    let given = std::iter::once(message).chain(outputs).filter(|(_, value)| value.as_ref().latest().is_some());
+    let in_message = redline::named_terms(then.map(|then| &then.message_values)).filter_map(|(name, term)| {
+        let said = redline::terms(term, fields);
+        let repeats_name = said.as_ref().latest().is_some_and(|said| said.text() == name);
+        (term.mark() == Mark::Edited || !repeats_name).then(|| (Message::verbatim(format!("{{{name}}}")), said))
+    });
+    let calculated = redline::named_terms(then.map(|then| &then.formulas))
+        .map(|(name, term)| (msg!("redline-calculated-output", name = name), redline::terms(term, fields)));
+    let given = std::iter::once(message).chain(in_message).chain(outputs).chain(calculated);
+    let given = given.filter(|(_, value)| value.as_ref().latest().is_some());
     properties(given.collect())
 }
 

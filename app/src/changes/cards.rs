@@ -3,66 +3,98 @@
 use findings::{Finding, Severity};
 use leptos::prelude::*;
 use messages::{Message, count, t};
-use model::redline::{Mark, Pair, Redline, RuleChange};
-use model::{Condition, Part, sentence};
+use model::redline::{Mark, Pair};
+use model::{Condition, Part};
 
-use super::blocks;
 use super::comments::{CommentButton, Thread};
+use super::consequences::consequences;
+use super::outline::Card;
 use super::subject::Subject;
-use crate::components::{Icon, OutcomeBadge, hit_count};
+use super::{blocks, details, guarantees, values};
+use crate::components::{Icon, hit_count};
 
-pub fn mark_class(mark: Mark) -> &'static str {
-    match mark {
-        Mark::Added => "added",
-        Mark::Removed => "removed",
-        Mark::Same | Mark::Edited => "",
+pub fn card(subject: Subject, card: Card) -> AnyView {
+    let redline = subject.redline();
+    let detail = |detail: Option<AnyView>| {
+        view! { <div class="card rule particulars">{detail}{consequences(subject, card)}</div> }.into_any()
+    };
+    match card {
+        Card::Told(place) => told(subject, place),
+        Card::Settings => detail(details::settings_detail(subject)),
+        Card::Scope => scope(subject),
+        Card::Value(place) => values::value(subject, place),
+        Card::Rule(place) => rule(subject, place),
+        Card::Otherwise => otherwise(subject),
+        Card::List(place) => detail(Some(details::list_detail(&redline.lists[place]))),
+        Card::Field(place) => {
+            let field = &redline.fields[place];
+            detail(Some(details::field_detail(&redline, field.as_ref(), field.mark())))
+        }
+        Card::Guarantee(place) => guarantees::card(subject, &redline.guarantees[place]),
     }
 }
 
-fn edited_badge(mark: Mark) -> AnyView {
-    blocks::mark_badge(if mark == Mark::Edited { mark } else { Mark::Same })
-}
-
-pub fn scope(redline: &Redline) -> AnyView {
-    let scope = redline.policy.as_ref().map(|policy| &policy.scope).unless_equivalent();
-    let said = match scope.whole() == Pair::same(&Condition::ALWAYS) {
-        true => view! { <h3>{t!("redline-applies-always")}</h3> }.into_any(),
-        false => {
-            view! { <h3>{t!("redline-applies-when")}</h3>{blocks::when(None, scope, redline.vocabulary())} }.into_any()
-        }
-    };
-    view! { <div class="card rule line row wrap">{said}{edited_badge(scope.mark())}</div> }.into_any()
-}
-
-pub fn otherwise(redline: &Redline) -> AnyView {
-    let otherwise = redline.policy.as_ref().map(|policy| policy.otherwise.as_ref());
-    let mark = otherwise.mark();
-    let whole = otherwise.whole();
-    let then = whole.and_then(|then| then);
+/// An edit in the words of the explanation. A whole policy's rules stand below it as cards, so they are not told here.
+fn told(subject: Subject, place: usize) -> AnyView {
+    let outline = subject.outline();
+    let edit = &outline.explanation.edits[place];
+    let badges = edit.badges.iter().map(|badge| view! { <span class="badge accent">{badge.text()}</span> });
+    let details = edit.details.iter().filter(|_| subject.has_both_sides());
     view! {
-        <div class="card rule line row wrap">
-            <h3>{t!("redline-otherwise")}</h3>
-            {blocks::outcome(then.and_then(|then| then.outcome))}
-            {blocks::words(whole.and_then(|then| then.is_none().then(|| t!("redline-abstains"))))}
-            {blocks::extras(then)}
-            {edited_badge(mark)}
-            {then.latest().map(|_| hit_count(None))}
+        <div class="card rule">
+            <header class="row wrap"><h3>{edit.title.text()}</h3>{badges.collect_view()}</header>
+            {details.map(|line| view! { <p class="muted">{line.text()}</p> }).collect_view()}
+            {consequences(subject, Card::Told(place))}
         </div>
     }
     .into_any()
 }
 
-pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
+/// A card of one line, which cannot come or go by itself.
+fn line(subject: Subject, card: Card, mark: Mark, said: AnyView) -> AnyView {
+    let mark = if mark == Mark::Edited { mark } else { Mark::Same };
+    view! {
+        <div class="card rule">
+            <div class="row wrap line">{said}{blocks::edit_badge(subject, card, mark)}</div>
+            {consequences(subject, card)}
+        </div>
+    }
+    .into_any()
+}
+
+fn scope(subject: Subject) -> AnyView {
     let redline = subject.redline();
+    let scope = redline.policy.as_ref().map(|policy| &policy.scope).unless_equivalent();
+    let said = match scope.whole() == Pair::same(&Condition::ALWAYS) {
+        true => view! { <h3>{t!("redline-applies-always")}</h3> }.into_any(),
+        false => view! { <h3>{t!("redline-applies-when")}</h3>{blocks::when(None, scope, &redline)} }.into_any(),
+    };
+    line(subject, Card::Scope, scope.mark(), said)
+}
+
+fn otherwise(subject: Subject) -> AnyView {
+    let redline = subject.redline();
+    let otherwise = redline.policy.as_ref().map(|policy| policy.otherwise.as_ref());
+    let whole = otherwise.whole();
+    let then = whole.and_then(|then| then);
+    let said = view! {
+        <h3>{t!("redline-otherwise")}</h3>
+        {blocks::outcome(then.and_then(|then| then.outcome))}
+        {blocks::words(whole.and_then(|then| then.is_none().then(|| t!("redline-abstains"))))}
+        {blocks::extras(then, redline.vocabulary())}
+        {then.latest().map(|_| hit_count(None))}
+    };
+    line(subject, Card::Otherwise, otherwise.mark(), said.into_any())
+}
+
+fn rule(subject: Subject, place: usize) -> AnyView {
+    let redline = subject.redline();
+    let change = &redline.rules[place];
     let rule = change.rule.as_ref().whole();
     let name = match rule.map(|rule| &rule.name).mark() {
         Mark::Same => Pair::same(rule.after.map(|rule| title(rule)).unwrap_or_default()),
         _ => rule.map(|rule| title(rule)),
     };
-    let moved = change.number.before.filter(|_| change.moved).map(|old| {
-        let icon = if Some(old) > change.number.after { "up" } else { "lower" };
-        view! { <span class="badge accent"><Icon name=icon />{t!("redline-moved", number = old)}</span> }
-    });
     // A removed rule's id may have passed to another rule, whose comments and findings are not about this one.
     let taken = || redline.policy.after.as_ref().is_some_and(|policy| policy.rule_index(change.id()).is_some());
     let id = (change.mark != Mark::Removed || !taken()).then(|| change.id().to_owned());
@@ -73,22 +105,23 @@ pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
     let button = pinned.clone().map(|(discussion, rule)| view! { <CommentButton discussion rule number /> });
     let thread = pinned.map(|(discussion, rule)| view! { <Thread discussion rule /> });
     view! {
-        <article class=format!("card rule {}", mark_class(change.mark))>
+        <article class=format!("card rule {}", blocks::mark_class(subject.shown_mark(change.mark)))>
             <header class="row wrap">
                 <span class="num">{number}</span>
                 <h3>{blocks::words(name)}</h3>
-                {blocks::mark_badge(change.mark)}
-                {moved}
+                {blocks::edit_badge(subject, Card::Rule(place), change.mark)}
+                {change.moved.then(|| blocks::moved_badge(change.number))}
                 {findings}
                 {hit_count(Some(change.id().into()))}
                 {button}
             </header>
             {blocks::about(rule.and_then(|rule| rule.description.clone()))}
             <div class="sentence">
-                {blocks::when(Some(t!("redline-when")), condition, redline.vocabulary())}
+                {blocks::when(Some(t!("redline-when")), condition, &redline)}
                 <span class="row">{t!("redline-then")}{blocks::outcome(rule.and_then(|rule| rule.then.outcome))}</span>
+                {blocks::extras(rule.map(|rule| &rule.then), redline.vocabulary())}
             </div>
-            {blocks::extras(rule.map(|rule| &rule.then))}
+            {consequences(subject, Card::Rule(place))}
             {thread}
         </article>
     }
@@ -97,7 +130,8 @@ pub fn rule(subject: Subject, change: &RuleChange) -> AnyView {
 
 fn finding_badges(subject: Subject, part: &Part) -> AnyView {
     let report = subject.report.read();
-    let here = |finding: &&Finding| finding.part == *part && subject.is_about(&finding.document);
+    let here =
+        |finding: &&Finding| finding.part == *part && finding.needs_attention() && subject.is_about(&finding.document);
     let findings: Vec<_> = report.iter().flat_map(|report| &report.findings).filter(here).collect();
     let badge = |severity: Severity, class: &'static str, icon: &'static str, text: fn(usize) -> String| {
         let titles =
@@ -109,40 +143,6 @@ fn finding_badges(subject: Subject, part: &Part) -> AnyView {
     let errors = badge(Severity::Error, "badge error", "error", |found| t!("redline-errors", count = count(found)));
     let warnings = badge(Severity::Warning, "badge ask", "warn", |found| t!("redline-warnings", count = count(found)));
     (errors, warnings).into_any()
-}
-
-/// One unchanged rule in a line, or several folded together.
-pub fn folded(redline: &Redline, run: &[RuleChange], unfold: Callback<()>) -> AnyView {
-    let number = |change: &RuleChange| change.number.after.unwrap_or_default();
-    let face = match run {
-        [only @ RuleChange { rule: Pair { after: Some(rule), .. }, .. }] => {
-            let when = sentence::condition(&rule.when, redline.vocabulary().after.unwrap_or_default());
-            view! {
-                <span class="num">{number(only)}</span>
-                <b>{title(rule)}</b>
-                <span class="muted grow">{t!("redline-when-condition", condition = when)}</span>
-                <span class="row then">
-                    <span>{t!("redline-then")}</span>
-                    {rule.then.outcome.map(|outcome| view! { <OutcomeBadge outcome /> })}
-                </span>
-            }
-            .into_any()
-        }
-        _ => {
-            let [first, last] = [run.first(), run.last()].map(|end| end.map_or(0, number));
-            let text = match run.len() {
-                2 => t!("redline-two-unchanged", first = first, last = last),
-                _ => t!("redline-many-unchanged", first = first, last = last),
-            };
-            view! {
-                <Icon name="down" class="muted" />
-                <span class="muted">{text}</span>
-                <span class="link end">{t!("page-show")}</span>
-            }
-            .into_any()
-        }
-    };
-    view! { <button type="button" class="card folded row" on:click=move |_| unfold.run(())>{face}</button> }.into_any()
 }
 
 fn title(rule: &model::Rule) -> String {

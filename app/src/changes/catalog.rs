@@ -8,9 +8,9 @@ use model::catalog::Action;
 use model::redline::{Mark, Pair};
 use model::{Catalog, Condition, sentence};
 
+use super::blocks;
 use super::details::ChangedDetails;
 use super::subject::Subject;
-use super::{blocks, cards};
 use crate::components::{Icon, RiskBadge, expandable_list};
 
 /// With `changed`, the actions that stay as they are come last, and fold away.
@@ -69,11 +69,11 @@ fn card(subject: Subject, action: Pair<&Action>) -> AnyView {
     let when = when.then(|| {
         view! {
             <dt>{t!("redline-action-when")}</dt>
-            <dd>{blocks::when(None, conditions, subject.redline().vocabulary())}</dd>
+            <dd>{blocks::when(None, conditions, &subject.redline())}</dd>
         }
     });
     view! {
-        <article class=format!("card rule action {}", cards::mark_class(mark))>
+        <article class=format!("card rule action {}", blocks::mark_class(mark))>
             <header class="row wrap">
                 <Icon name="bolt" class="muted" />
                 <h3>{action.latest().map(|action| action.id.clone())}</h3>

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use messages::{Message, count, msg, t};
-use model::redline::{ListChange, Mark, Pair, Setting, field_settings};
-use model::{Field, FieldType, sentence};
+use model::redline::{ListChange, Mark, Pair, Redline, Setting, field_settings_among};
+use model::{Field, sentence};
 use serde_json::Value;
 use wire::Used;
 
@@ -13,25 +13,27 @@ use super::blocks;
 use super::subject::Subject;
 use crate::components::{Empty, Icon, UsesButton, expandable_list, type_icon};
 
-/// Whatever changed apart from the cards.
+/// The fields and lists that changed in a machine or in the action catalog.
 #[component]
 pub fn ChangedDetails(subject: Subject) -> impl IntoView {
     let redline = subject.redline();
-    let whole = redline.policy.as_ref().map(|_| ()).mark() != Mark::Same;
-    let settings = (!redline.settings.is_empty()).then(|| {
-        let mark = if whole { Mark::Same } else { Mark::Edited };
-        let settings = redline.settings.clone();
-        detail("settings", None, t!("admin-settings"), mark, view! { <Settings settings whole /> }.into_any())
-    });
+    let settings = settings_detail(subject);
     let (redefined, others): (Vec<_>, Vec<_>) =
         redline.fields.iter().cloned().partition(|field| field.mark() == Mark::Edited);
-    let redefined = redefined.iter().map(|field| field_detail(field.as_ref(), Mark::Edited));
+    let redefined = redefined.iter().map(|field| field_detail(&redline, field.as_ref(), Mark::Edited));
     let rows: Vec<_> = settings.into_iter().chain(redefined).chain(redline.lists.iter().map(list_detail)).collect();
     // Fields come and go with the conditions that read them, and those are on the cards.
     let count = others.len();
-    let other = move |place: usize| field_detail(others[place].as_ref(), others[place].mark());
+    let other = move |place: usize| field_detail(&subject.redline(), others[place].as_ref(), others[place].mark());
     (rows.len() + count > 0)
         .then(|| view! { <div class="card particulars">{rows}{expandable_list(count, 4, other)}</div> })
+}
+
+pub fn settings_detail(subject: Subject) -> Option<AnyView> {
+    let settings = Some(subject.redline().settings.clone()).filter(|settings| !settings.is_empty())?;
+    let whole = !subject.has_both_sides();
+    let mark = if whole { Mark::Same } else { Mark::Edited };
+    Some(detail("settings", None, t!("admin-settings"), mark, view! { <Settings settings whole /> }.into_any()))
 }
 
 /// With `whole`, the values are shown as they are, since what they belong to is marked already.
@@ -55,18 +57,18 @@ fn detail(icon: &'static str, kind: Option<String>, title: String, mark: Mark, b
     .into_any()
 }
 
-fn field_detail(field: Pair<&Field>, mark: Mark) -> AnyView {
+pub fn field_detail(redline: &Redline, field: Pair<&Field>, mark: Mark) -> AnyView {
     let Some(latest) = field.latest() else { return ().into_any() };
     let whole = mark != Mark::Edited;
     // The label of a field that is shown whole is its heading already.
     let listed = field.map(|field| Field { label: field.label.clone().filter(|_| !whole), ..field.clone() });
-    let mut settings = field_settings(listed.as_ref());
+    let mut settings = field_settings_among(listed.as_ref(), redline.vocabulary());
     settings.insert(0, (msg!("redline-path"), Pair::same(Message::verbatim(&latest.path))));
     let body = view! { <Settings settings whole /> }.into_any();
     detail(type_icon(latest.kind), Some(t!("redline-field")), sentence::field_label(latest).text(), mark, body)
 }
 
-fn list_detail(list: &ListChange) -> AnyView {
+pub fn list_detail(list: &ListChange) -> AnyView {
     let side = |caption: String, values: &[Value], mark: fn(AnyView) -> AnyView| {
         (!values.is_empty()).then(|| entries(caption, values.to_vec().into(), mark))
     };
@@ -80,11 +82,7 @@ fn list_detail(list: &ListChange) -> AnyView {
 fn entries(caption: String, values: Arc<Vec<Value>>, mark: fn(AnyView) -> AnyView) -> AnyView {
     let count = values.len();
     let entry = move |place: usize| {
-        // A list is only ever searched, so its numbers are ids and get no commas.
-        let text = match &values[place] {
-            Value::Number(number) => number.to_string(),
-            other => sentence::value(other, FieldType::Text).text(),
-        };
+        let text = blocks::entry(&values[place]).text();
         mark(view! { <span class="entry">{text}</span> }.into_any())
     };
     view! { <div class="row wrap entries"><small>{caption}</small>{expandable_list(count, 20, entry)}</div> }.into_any()
@@ -97,11 +95,12 @@ pub fn VocabularyTab(subject: Subject) -> impl IntoView {
     let with_uses = |detail: AnyView, used: Used, name: &str| {
         view! { <div class="row"><div class="grow">{detail}</div><UsesButton used name=name.to_owned() /></div> }
     };
-    let fields = redline.policy.after.iter().flat_map(|policy| &policy.fields).map(|field| {
-        let detail = field_detail(Pair { before: None, after: Some(field) }, Mark::Same);
+    let policy = redline.policy.as_ref().latest();
+    let fields = policy.iter().flat_map(|policy| &policy.fields).filter(|field| !field.is_inline()).map(|field| {
+        let detail = field_detail(&redline, Pair { before: None, after: Some(field) }, Mark::Same);
         with_uses(detail, Used::Field(field.path.clone()), field.label())
     });
-    let lists = redline.policy.after.iter().flat_map(|policy| &policy.lists).map(|(name, values)| {
+    let lists = policy.iter().flat_map(|policy| &policy.lists).map(|(name, values)| {
         let body = entries(t!("redline-entries", count = count(values.len())), values.clone(), |entry| entry);
         with_uses(
             detail("list", Some(t!("redline-list")), name.clone(), Mark::Same, body),

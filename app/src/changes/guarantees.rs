@@ -6,8 +6,8 @@ use messages::{Message, count, msg, t};
 use model::redline::{GuaranteeChange, Mark};
 use model::{Condition, Guarantee, sentence};
 
+use super::blocks;
 use super::subject::Subject;
-use super::{blocks, cards};
 use crate::components::{Empty, Icon};
 
 /// The guarantees that may promise less than before. Nothing comes above this in a review.
@@ -54,9 +54,9 @@ pub fn GuaranteesTab(subject: Subject) -> impl IntoView {
     }
 }
 
-fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChange) -> AnyView {
+pub fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChange) -> AnyView {
     let redline = subject.redline();
-    let mark = guarantee.mark();
+    let mark = subject.shown_mark(guarantee.mark());
     let whole = guarantee.as_ref().whole();
     let promise =
         |one: &Guarantee| sentence::guarantee(&Guarantee { when: Condition::ALWAYS, ..one.clone() }, &[]).text();
@@ -76,7 +76,7 @@ fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChan
         Some(view! { <span class=class><Icon name=icon />{text}</span> })
     };
     view! {
-        <article class=format!("card rule promise {}", cards::mark_class(mark))>
+        <article class=format!("card rule promise {}", blocks::mark_class(mark))>
             <header class="row wrap">
                 <Icon name="shield" class="muted" />
                 <h3>{blocks::words(name)}</h3>
@@ -85,7 +85,7 @@ fn card(subject: Subject, GuaranteeChange { guarantee, through }: &GuaranteeChan
             </header>
             {blocks::about(whole.and_then(|guarantee| guarantee.description.clone()))}
             <div class="sentence">
-                {blocks::when(Some(t!("redline-when")), condition, redline.vocabulary())}
+                {blocks::when(Some(t!("redline-when")), condition, &redline)}
                 <b>{blocks::words(whole.map(promise))}</b>
             </div>
             {through.map(|through| view! { <p class="about"><b>{through}</b></p> })}

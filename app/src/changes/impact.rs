@@ -1,29 +1,15 @@
-//! Which requests get another decision.
+//! The rows of a diff that is not told edit by edit: one of the action catalog, or one that an earlier release stored.
 
-use findings::{Change, ChangeKind, Diff, Piece};
+use findings::{Change, ChangeKind, Diff};
 use leptos::prelude::*;
 use messages::{Language, Message, msg, t};
 use model::{Decision, Document, Field, Outcome, Policy, Reason, catalog, redline, sentence};
 
+use super::consequences::emphasized;
 use super::subject::Subject;
 use crate::components::{Icon, OutcomeBadge, load};
 
-/// What a backtest adds to the diff.
-#[derive(Clone, Copy)]
-pub struct LoggedRequests {
-    pub summary: Callback<(), AnyView>,
-    /// For the place and the kind of a row.
-    pub row: Callback<(usize, ChangeKind), AnyView>,
-}
-
-#[component]
-pub fn Impact(
-    subject: Subject,
-    diff: Diff,
-    title: String,
-    caption: String,
-    #[prop(optional_no_strip)] logged: Option<LoggedRequests>,
-) -> impl IntoView {
+pub fn rows(subject: Subject, diff: &Diff) -> AnyView {
     let proved = |text| conclusion("ok", "shield", text, Some(t!("impact-proved")));
     let unproved = |text, proof| conclusion("ask", "warn", text, Some(proof));
     let footer = match (diff.equivalent, diff.changes.is_empty()) {
@@ -46,20 +32,11 @@ pub fn Impact(
         };
         text.into_any()
     };
-    let rows = diff
-        .changes
-        .iter()
-        .enumerate()
-        .map(|(place, change)| row(change, &decided_by, logged.map(|logged| logged.row.run((place, change.kind)))));
-    let rows = rows.collect_view();
-    view! {
-        <section class="card impact">
-            <header class="row wrap"><h2>{title}</h2><small class="end">{caption}</small></header>
-            {logged.map(|logged| logged.summary.run(()))}
-            {rows}
-            {footer}
-        </section>
-    }
+    let rows = diff.changes.iter().enumerate().map(|(place, change)| {
+        let logged = subject.backtest.map(|backtest| backtest.counter(place, change.kind == ChangeKind::RateLimit));
+        row(change, &decided_by, logged)
+    });
+    (rows.collect_view(), footer).into_any()
 }
 
 /// The last line of the card: what holds for everything that is not listed, and whether that is proved.
@@ -79,11 +56,6 @@ fn row(change: &Change, decided_by: &dyn Fn(&Decision, bool) -> AnyView, logged:
         ChangeKind::Decision => (from.decision == to.decision).then(|| t!("impact-kind-outputs")),
         ChangeKind::NeedsValue => Some(t!("impact-kind-needs-value")),
         ChangeKind::Incomplete => Some(t!("impact-kind-incomplete")),
-    };
-    let piece = |(place, Piece { text, strong }): (usize, Piece)| match strong {
-        true => view! { <b>{text}</b> }.into_any(),
-        false if place == 0 => sentence::capitalised(&text).into_any(),
-        false => text.into_any(),
     };
     let [outputs_before, outputs_after] = redline::outputs([&from.outputs, &to.outputs]);
     let shows_outputs = from.outputs != to.outputs && change.kind != ChangeKind::RateLimit;
@@ -114,7 +86,7 @@ fn row(change: &Change, decided_by: &dyn Fn(&Decision, bool) -> AnyView, logged:
                         {kind.map(|kind| view! { <span class="badge">{kind}</span> })}
                     </p>
                 })}
-                <p class="says">{change.phrase.pieces().into_iter().enumerate().map(piece).collect_view()}</p>
+                <p class="says">{emphasized(&change.phrase)}</p>
                 <p class="item">
                     <span class="badge">{t!("impact-example")}</span>
                     <small>{change.example_sentence.clone().capitalized().text()}</small>

@@ -1,14 +1,15 @@
 //! The two versions that are compared, and what the reader has opened of them.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use findings::Report;
+use findings::{Diff, Report};
 use leptos::prelude::*;
-use model::redline::{Pair, Redline};
+use model::redline::{Mark, Pair, Redline};
 use model::{Catalog, Document, Key, Machine, Policy};
 
 use super::discussion::Discussion;
+use super::logged::BacktestRun;
+use super::outline::Outline;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Facet {
@@ -24,8 +25,8 @@ pub enum Facet {
 pub struct Viewing {
     pub facet: RwSignal<Facet>,
     pub search: RwSignal<String>,
-    /// The places of unchanged rules that are shown as whole cards.
-    pub unfolded: RwSignal<HashSet<usize>>,
+    /// The whole policy is on show, and not only its edits.
+    pub whole: RwSignal<bool>,
     /// The id of a rule to scroll to.
     pub scroll_to: RwSignal<Option<String>>,
 }
@@ -35,7 +36,7 @@ impl Default for Viewing {
         Self {
             facet: RwSignal::new(Facet::Rules),
             search: RwSignal::default(),
-            unfolded: RwSignal::default(),
+            whole: RwSignal::default(),
             scroll_to: RwSignal::default(),
         }
     }
@@ -57,12 +58,14 @@ impl Viewing {
 pub struct Subject {
     /// For a machine or the catalog, this holds only the fields and lists.
     redline: StoredValue<Arc<Redline>>,
+    outline: StoredValue<Arc<Outline>>,
     /// Both sides are `None` unless the subject is a machine.
     pub machine: StoredValue<Pair<Arc<Machine>>>,
     pub catalog: StoredValue<Pair<Arc<Catalog>>>,
     /// What the checks say about the newer side, once that is known.
     pub report: RwSignal<Option<Report>>,
     pub discussion: Option<Discussion>,
+    pub backtest: Option<BacktestRun>,
     pub viewing: Viewing,
 }
 
@@ -71,17 +74,46 @@ impl Subject {
         let machine = documents.and_then(Document::as_machine).map(|machine| Arc::new(machine.clone()));
         let mut redline = Redline::new(documents.map(|document| match document {
             Document::Policy(policy) => policy.clone(),
-            Document::Machine(Machine { key, fields, lists, .. })
-            | Document::Catalog(Catalog { key, fields, lists, .. }) => {
+            Document::Machine(Machine { key, fields, lists, accepted_warnings, .. }) => Policy {
+                fields: fields.clone(),
+                lists: lists.clone(),
+                accepted_warnings: accepted_warnings.clone(),
+                ..Policy::new(key.clone())
+            },
+            Document::Catalog(Catalog { key, fields, lists, .. }) => {
                 Policy { fields: fields.clone(), lists: lists.clone(), ..Policy::new(key.clone()) }
             }
         }));
-        redline.settings.retain(|_| documents.and_then(Document::as_policy).latest().is_some());
+        // The stand-in for a new machine has the default settings of a policy.
+        let is_policy = documents.and_then(Document::as_policy).latest().is_some();
+        redline.settings.retain(|_| is_policy || documents.before.is_some() && documents.after.is_some());
         let catalog =
             StoredValue::new(documents.and_then(Document::as_catalog).map(|catalog| Arc::new(catalog.clone())));
+        let outline = StoredValue::new(Arc::new(Outline::new(&redline, Default::default())));
         let redline = StoredValue::new(Arc::new(redline));
         let machine = StoredValue::new(machine);
-        Self { redline, machine, catalog, report: RwSignal::new(None), discussion: None, viewing }
+        let report = RwSignal::new(None);
+        Self { redline, outline, machine, catalog, report, discussion: None, backtest: None, viewing }
+    }
+
+    /// With the consequences of each edit on its card, if `diff` has them.
+    pub fn explained_by(self, diff: Option<&Diff>) -> Self {
+        let Some(explanation) = diff.and_then(|diff| diff.explanation.clone()) else { return self };
+        Self { outline: StoredValue::new(Arc::new(Outline::new(&self.redline(), explanation))), ..self }
+    }
+
+    pub(super) fn outline(self) -> Arc<Outline> {
+        self.outline.get_value()
+    }
+
+    /// The document is neither new nor retired.
+    pub fn has_both_sides(self) -> bool {
+        self.redline().policy.as_ref().map(|_| ()).mark() == Mark::Same
+    }
+
+    /// A new policy reads as the policy itself, so its parts are not marked as added.
+    pub(super) fn shown_mark(self, mark: Mark) -> Mark {
+        if self.redline().policy.before.is_none() { Mark::Same } else { mark }
     }
 
     pub fn is_machine(self) -> bool {
@@ -98,6 +130,10 @@ impl Subject {
 
     pub fn is_about(self, key: &Key) -> bool {
         self.redline().policy.as_ref().latest().is_some_and(|policy| policy.key == *key)
+    }
+
+    pub(super) fn rule_place(self, id: &str) -> Option<usize> {
+        self.redline().rules.iter().rposition(|rule| rule.id() == id)
     }
 
     /// The number on the card of the rule with this id.

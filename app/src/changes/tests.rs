@@ -1,13 +1,12 @@
 //! A policy's saved tests, the changed ones first.
 
 use leptos::prelude::*;
-use messages::t;
+use messages::{count, t};
 use model::redline::{Mark, request_values};
 
 use super::blocks::{self, long_list};
-use super::cards;
 use super::subject::Subject;
-use crate::components::{Empty, Icon};
+use crate::components::{Empty, Icon, expandable_list};
 
 #[component]
 pub fn TestsTab(subject: Subject) -> impl IntoView {
@@ -21,10 +20,27 @@ pub fn TestsTab(subject: Subject) -> impl IntoView {
     view! { <div class="cards">{long_list(order.len(), 72.0, move |row| card(subject, order[row]))}</div> }.into_any()
 }
 
+/// One line for the tests that were added, edited or removed.
+#[component]
+pub fn ChangedTests(subject: Subject) -> impl IntoView {
+    let redline = subject.redline();
+    let changed = Vec::from_iter((0..redline.tests.len()).filter(|&at| redline.tests[at].0.mark() != Mark::Same));
+    (!changed.is_empty()).then(|| {
+        let summary = t!("edits-tests-changed", count = count(changed.len()));
+        let cards = expandable_list(changed.len(), 10, move |at| card(subject, changed[at]));
+        view! {
+            <details class="changed-tests">
+                <summary class="card folded fold row"><Icon name="down" class="muted" />{summary}</summary>
+                <div class="stack">{cards}</div>
+            </details>
+        }
+    })
+}
+
 fn card(subject: Subject, place: usize) -> AnyView {
     let redline = subject.redline();
     let (test, places) = &redline.tests[place];
-    let mark = test.mark();
+    let mark = subject.shown_mark(test.mark());
     let whole = test.as_ref().whole();
     let index = places.after;
     let fields = redline.vocabulary().latest().unwrap_or_default();
@@ -41,7 +57,7 @@ fn card(subject: Subject, place: usize) -> AnyView {
         Some(view! { <span class=class><Icon name=icon />{text}</span>{cause} })
     };
     view! {
-        <article class=format!("card rule expectation {}", cards::mark_class(mark))>
+        <article class=format!("card rule expectation {}", blocks::mark_class(mark))>
             <header class="row wrap">
                 <h3>{blocks::words(whole.map(|test| test.name.clone()))}</h3>
                 {blocks::mark_badge(mark)}

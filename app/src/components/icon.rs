@@ -18,6 +18,6 @@ pub fn type_icon(kind: FieldType) -> &'static str {
         FieldType::Integer | FieldType::Number => "number",
         FieldType::Date => "calendar",
         FieldType::Datetime => "clock",
-        FieldType::List => "list",
+        FieldType::List | FieldType::Items => "list",
     }
 }

@@ -1,5 +1,6 @@
 //! Small parts that any page may use. They hold no rule logic.
 
+mod calculated;
 mod code;
 mod conflicts;
 mod dialog;
@@ -21,10 +22,11 @@ mod tabs;
 mod uses;
 mod windowed;
 
+pub use calculated::CalculatedValues;
 pub use code::{RegoCode, highlighted};
 pub use conflicts::{ConflictChooser, RebaseButton};
 pub use dialog::Dialog;
-pub use field_form::{FieldDialog, FieldForm, bounds, type_options};
+pub use field_form::{FieldDialog, FieldForm, NumberFormatForm, bounds, type_options};
 pub use form::{Bound, Checkbox, Form, FormDialog, NewPassword, SearchBox, Select, TextArea, TextBox, matches_search};
 pub use hits::{HitCounts, hit_count};
 pub use icon::{Icon, type_icon};

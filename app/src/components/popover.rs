@@ -64,6 +64,10 @@ pub fn Popover(
         if layer.zip(panel.get_untracked()).is_some_and(|(layer, own)| !layer.contains(Some(&own))) {
             return;
         }
+        // A box that is offering completions needs Escape and Tab itself.
+        if browser::closest(&event, "[data-completing]").is_some() {
+            return;
+        }
         let step = match event.key().as_str() {
             "Escape" => {
                 event.prevent_default();

@@ -1,12 +1,13 @@
 //! Filling the catalog from a pasted request.
 
 use leptos::prelude::*;
-use messages::t;
+use messages::{Message, t};
 use model::sample::{self, Found, Sample};
-use model::{FieldEntry, sentence};
+use model::{FieldEntry, FieldType, sentence};
 use wire::CatalogField;
 
-use super::{Checkbox, FieldForm, FormDialog, Icon, Task, TextArea, type_icon};
+use super::field_form::type_badge;
+use super::{Checkbox, FieldForm, FormDialog, Task, TextArea};
 
 const EXAMPLE: &str =
     r#"{"user": {"role": "manager"}, "action": {"name": "transfer_funds", "params": {"amount": 500}}}"#;
@@ -72,7 +73,8 @@ fn Confirm(
         if let Some(known) = catalog.iter().find(|known| known.field.path == found.field.path) {
             let mut new = std::mem::take(&mut found.field.suggestions);
             new.retain(|name| known.field.kind == found.field.kind && !known.field.offered().contains(name));
-            if new.is_empty() {
+            let extended = sample::with_more_item_fields(&known.field, &found.field);
+            if new.is_empty() && extended == known.field {
                 remarks.push(if sample::reads(&known.field, &found.example) {
                     t!("component-sample-known", path = &found.field.path, label = sentence::field_label(&known.field))
                 } else {
@@ -84,7 +86,7 @@ fn Confirm(
                 });
                 continue;
             }
-            found.field = known.field.clone();
+            found.field = extended;
             found.group = known.group.clone();
             found.field.suggestions.extend(new);
         }
@@ -107,7 +109,7 @@ fn Confirm(
                     .read()
                     .field()
                     .map_err(|cause| t!("component-sample-invalid", label = found.field.label(), cause = cause))?;
-                Ok(CatalogField { field, group: found.group.clone() })
+                Ok(CatalogField { field, group: found.group.clone(), table: None })
             });
         match fields.collect::<Result<Vec<_>, String>>() {
             Ok(fields) if fields.is_empty() => on_close.run(()),
@@ -130,7 +132,10 @@ fn candidate_row(Candidate { found, entry, wanted }: Candidate) -> AnyView {
     let label = Memo::new(move |_| entry.read().label.clone());
     let kind = Memo::new(move |_| entry.read().kind);
     let path = found.field.path.clone();
-    let example = sentence::sent_value(&found.example, &path, std::slice::from_ref(&found.field), []).to_string();
+    let example = match found.field.kind {
+        FieldType::Items => Message::list(found.field.fields.iter().map(sentence::field_label)).text(),
+        _ => sentence::sent_value(&found.example, &path, std::slice::from_ref(&found.field), []).to_string(),
+    };
     view! {
         <li class="stack">
             <div class="row">
@@ -138,9 +143,7 @@ fn candidate_row(Candidate { found, entry, wanted }: Candidate) -> AnyView {
                     {move || view! { <Checkbox label=label.get() hint=path.clone() value=wanted /> }}
                 </div>
                 <small class="clip example">{example}</small>
-                {move || view! {
-                    <span class="badge"><Icon name=type_icon(kind.get()) />{kind.get().label().text()}</span>
-                }}
+                {move || type_badge(kind.get())}
                 <button
                     type="button"
                     class="btn small"

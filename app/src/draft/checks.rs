@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use jobs::{Check, Checked, SetDraft, SetLive, Tried, Try};
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation as spawn;
-use model::{Catalog, Document, Field, Key, Part, Problem, Request, Spot};
+use model::{Catalog, Document, Field, Key, Part, Problem, Request, Spot, WarningKey};
 
 use super::state::Draft;
 use crate::follow::follow;
@@ -26,9 +26,15 @@ pub struct Checks {
     /// The checks of the draft's finished part. `None` while too little is finished to check.
     pub checked: RwSignal<Option<Checked>>,
     pub tried: RwSignal<Option<Tried>>,
+    /// The request that the worker last answered, which lags behind the one that is being typed.
+    pub answered: RwSignal<Option<Request>>,
     pub busy: RwSignal<bool>,
     /// Why the worker gives no answers.
     pub failure: RwSignal<Option<String>>,
+    /// Whether the author has asked for the notes too.
+    pub shows_notes: RwSignal<bool>,
+    /// The warning that the author is giving a reason for.
+    pub accepting: RwSignal<Option<Finding>>,
     /// Goes up when a request is put into "Try it" from elsewhere.
     pub examples_loaded: RwSignal<u32>,
     /// What the live documents read, which a request may need as well.
@@ -40,16 +46,20 @@ pub struct Checks {
 impl Checks {
     pub fn provide(draft: Draft, live: SetLive) -> Self {
         let names = live.documents.iter().map(|document| (document.key().clone(), document.name().to_owned()));
+        let live_fields = live.documents.iter().flat_map(Document::fields);
         let this = Self {
             draft,
             worker: Worker::default(),
             problems: RwSignal::default(),
             checked: RwSignal::default(),
             tried: RwSignal::default(),
+            answered: RwSignal::default(),
             busy: RwSignal::new(true),
             failure: RwSignal::default(),
+            shows_notes: RwSignal::default(),
+            accepting: RwSignal::default(),
             examples_loaded: RwSignal::default(),
-            live_fields: StoredValue::new(live.documents.iter().flat_map(Document::fields).cloned().collect()),
+            live_fields: StoredValue::new(live_fields.filter(|field| !field.is_calculated()).cloned().collect()),
             live_catalog: StoredValue::new(live.documents.iter().find_map(Document::as_catalog).cloned()),
             live_names: StoredValue::new(names.collect()),
         };
@@ -78,10 +88,15 @@ impl Checks {
     }
 
     async fn run_try(self) {
-        match self.draft.trying.get_untracked() {
-            Some(request) => self.store(self.worker.run(&Try { request, now: Timestamp::now() }).await, self.tried),
-            None => self.tried.set(None),
+        let trying = self.draft.trying.get_untracked();
+        let reply = match trying.clone() {
+            Some(request) => self.worker.run(&Try { request, now: Timestamp::now() }).await,
+            None => Ok(None),
+        };
+        if reply.is_ok() {
+            self.answered.set(trying);
         }
+        self.store(reply, self.tried);
     }
 
     fn store<T: Send + Sync + 'static>(self, reply: Result<T, String>, into: RwSignal<T>) {
@@ -95,8 +110,21 @@ impl Checks {
         self.checked.read().as_ref().map(|checked| read(&checked.report)).unwrap_or_default()
     }
 
+    /// Those that need attention, and the other notes if the author has asked for them. Accepted ones are left out.
     pub fn findings(self, wanted: impl Fn(&Finding) -> bool) -> Vec<Finding> {
-        self.report(|report| report.findings.iter().filter(|found| wanted(found)).cloned().collect())
+        let shows_notes = self.shows_notes.get();
+        let is_shown = |found: &&Finding| found.needs_attention() || shows_notes && !found.is_notable();
+        self.report(|report| report.findings.iter().filter(is_shown).filter(|found| wanted(found)).cloned().collect())
+    }
+
+    /// The warning that the acceptance with this key is for, if it still comes up.
+    pub fn accepted_finding(self, key: &WarningKey) -> Option<Finding> {
+        let is_it = |found: &&Finding| found.accepted.is_some() && self.is_own(found) && found.warning_key() == *key;
+        self.report(|report| report.findings.iter().find(is_it).cloned())
+    }
+
+    pub fn may_accept(self, finding: &Finding) -> bool {
+        finding.can_be_accepted() && self.is_own(finding) && self.draft.now().as_catalog().is_none()
     }
 
     pub fn findings_on(self, part: &Part) -> Vec<Finding> {

@@ -31,6 +31,8 @@ pub enum Popup {
     Parameter(String, String),
     Export,
     Import,
+    /// Into the table with this id.
+    ImportRows(String),
     Send,
     Discard,
 }

@@ -86,13 +86,19 @@ pub fn finding(finding: Finding, place: Option<AnyView>) -> AnyView {
             </button>
         }
     });
+    let accept = checks.may_accept(&finding).then(|| finding.clone()).map(|finding| {
+        let open = move |_| checks.accepting.set(Some(finding.clone()));
+        view! {
+            <button type="button" class="btn small" on:click=open><Icon name="check" />{t!("accept-open")}</button>
+        }
+    });
     view! {
         <div class=format!("remark item {class}") data-code=finding.code.name()>
             <Icon name=icon />
             <div>
                 {place}
                 <p><b>{finding.title.text()}</b>" "{finding.message.text()}</p>
-                <div class="row wrap fixes">{fixes}{example}</div>
+                <div class="row wrap fixes">{fixes}{example}{accept}</div>
             </div>
         </div>
         {events}

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use messages::t;
 use model::redline::{Pair, field_settings};
 use model::request::ACTION_NAME;
-use model::{Field, sentence};
+use model::{Definitions, Field, sentence};
 use wire::{CatalogField, Role, Used};
 
 use super::actions::ActionCatalogCard;
@@ -82,17 +82,21 @@ fn groups(
         Some((_, rows)) => rows.push(row),
         None => groups.push((title, vec![row])),
     };
-    for entry @ CatalogField { field, group } in catalog {
+    let fields = Vec::from_iter(catalog.iter().map(|entry| entry.field.clone()));
+    for entry @ CatalogField { field, group, .. } in catalog.iter().filter(|entry| !entry.field.is_inline()) {
         let group = group.clone().unwrap_or_else(|| t!("fields-page-general"));
         if matches_search(search, &[field.label(), &field.path, &group]) {
-            put(group, field_row(entry, opened, sensitive));
+            put(group.clone(), field_row(entry, &fields, opened, sensitive));
+            for inner in Field::flattened(&field.item_fields()) {
+                put(group.clone(), item_row(&inner, field, sensitive));
+            }
         }
     }
     let is_known = |path: &String| declared.contains(&Used::Field(path.clone()));
     let only_marked = Vec::from_iter(sensitive.paths().into_iter().filter(|path| !is_known(path)).map(Used::Field));
     for used in declared.iter().chain(&only_marked) {
         let (title, icon, name) = match used {
-            Used::Field(path) if catalog.iter().any(|entry| entry.field.path == *path) => continue,
+            Used::Field(path) if Field::find(&fields, path).is_some() => continue,
             Used::Field(path) => (t!("fields-page-outside"), "tag", path),
             Used::List(name) => (t!("fields-page-lists"), "list", name),
         };
@@ -118,12 +122,22 @@ fn groups(
     (groups.into_iter().map(group).collect_view(), advice).into_any()
 }
 
-fn field_row(entry: &CatalogField, opened: Option<RwSignal<Option<OpenDialog>>>, sensitive: Sensitive) -> AnyView {
+fn field_row(
+    entry: &CatalogField,
+    fields: &[Field],
+    opened: Option<RwSignal<Option<OpenDialog>>>,
+    sensitive: Sensitive,
+) -> AnyView {
     let field = &entry.field;
     let kept = StoredValue::new(entry.clone());
     // The row shows the label and the type itself, so they are left out by comparing with a field that has only those.
     let bare = Field { label: field.label.clone(), values: None, ..Field::new(&field.path, field.kind) };
-    let settings = field_settings(Pair { before: Some(&bare), after: Some(field) });
+    let declared = Field { fields: Vec::new(), formula: None, ..field.clone() };
+    let settings = field_settings(Pair { before: Some(&bare), after: Some(&declared) });
+    let definition = sentence::definition(field, Definitions { fields, tables: entry.table.as_slice() });
+    let definition = definition.map(|said| {
+        view! { <p><span class="badge accent">{t!("fields-page-calculated")}</span>" "{said.capitalized().text()}</p> }
+    });
     let label = sentence::field_label(field).text();
     let needed = field.path == ACTION_NAME;
     let menu = opened.map(|opened| {
@@ -140,10 +154,26 @@ fn field_row(entry: &CatalogField, opened: Option<RwSignal<Option<OpenDialog>>>,
             <Icon name=type_icon(field.kind) class="muted" />
             <div class="named"><b>{label.clone()}</b><small>{field.path.clone()}</small></div>
             <span class="kind">{field.kind.label().text()}</span>
-            <div class="grow"><Settings settings whole=true /></div>
+            <div class="grow">{definition}<Settings settings whole=true /></div>
             {sensitive.switch(&field.path, &label)}
             <UsesButton used=Used::Field(field.path.clone()) name=label />
             {menu}
+        </li>
+    }
+    .into_any()
+}
+
+/// A field of the items of `items`. It is edited with those, and can be sensitive by itself.
+fn item_row(field: &Field, items: &Field, sensitive: Sensitive) -> AnyView {
+    let label = t!("item-field-label", field = sentence::field_label(field), items = sentence::field_label(items));
+    view! {
+        <li class="row catalogued">
+            <Icon name=type_icon(field.kind) class="muted" />
+            <div class="named"><b>{label.clone()}</b><small>{field.path.clone()}</small></div>
+            <span class="kind">{field.kind.label().text()}</span>
+            <div class="grow"></div>
+            {sensitive.switch(&field.path, &label)}
+            <UsesButton used=Used::Field(field.path.clone()) name=label />
         </li>
     }
     .into_any()

@@ -3,15 +3,22 @@
 use findings::{Code, Finding, Proof, Report, Severity};
 use leptos::prelude::*;
 use messages::{Message, count, msg, t};
-use model::Part;
 use model::redline::Mark;
+use model::{Document, Part, sentence};
 
 use crate::changes::Subject;
 use crate::components::{Icon, expandable_list};
 
-/// `blocking` are the findings that keep a change from going live. They come first.
+/// `blocking` are the findings that keep a change from going live. They come first. What was there before a change is
+/// folded, and so is what a live policy accepts.
 #[component]
-pub fn Checks(subject: Subject, report: Report, blocking: Vec<Finding>, caption: String) -> impl IntoView {
+pub fn Checks(
+    subject: Subject,
+    report: Report,
+    blocking: Vec<Finding>,
+    caption: String,
+    #[prop(optional)] is_live: bool,
+) -> impl IntoView {
     let guarantees = (!report.guarantees.is_empty()).then(|| {
         let own = report.guarantees.iter().filter(|result| subject.is_about(&result.document));
         let mut lines: Vec<_> = own.map(|result| result.name.text()).collect();
@@ -43,16 +50,19 @@ pub fn Checks(subject: Subject, report: Report, blocking: Vec<Finding>, caption:
     });
 
     let others = report.findings.into_iter().filter(|finding| !blocking.contains(finding));
-    let (notes, mut warnings): (Vec<_>, Vec<_>) = others.partition(|finding| finding.severity == Severity::Note);
-    warnings.sort_by_key(|finding| finding.severity);
-    let clear = (blocking.is_empty() && warnings.is_empty()).then(|| {
-        view! { <p class="item"><Icon name="approve" class="good" /><span>{t!("review-checks-clear")}</span></p> }
+    let (mut notable, notes): (Vec<_>, Vec<_>) = others.partition(Finding::is_notable);
+    notable.sort_by_key(|finding| (finding.accepted.is_some(), finding.severity));
+    let is_shown = |finding: &Finding| if is_live { finding.accepted.is_none() } else { !finding.inherited };
+    let (shown, rest): (Vec<_>, Vec<_>) = notable.into_iter().partition(is_shown);
+    let clear = (blocking.is_empty() && shown.is_empty()).then(|| {
+        let text = if is_live || rest.is_empty() { t!("review-checks-clear") } else { t!("review-checks-none-new") };
+        view! { <p class="item"><Icon name="approve" class="good" /><span>{text}</span></p> }
     });
-    let notes = (!notes.is_empty()).then(|| {
-        let summary = t!("review-notes", count = count(notes.len()));
-        let notes = finding_list(subject, notes, false);
-        view! { <details><summary>{summary}</summary><div class="stack">{notes}</div></details> }
-    });
+    let about_rest = match count(rest.len()) {
+        total if is_live => t!("accept-total", warnings = total),
+        total => t!("review-old-findings", count = total),
+    };
+    let about_notes = t!("review-notes", count = count(notes.len()));
     view! {
         <section class="checks">
             <div class="row"><h2>{t!("review-checks")}</h2><small class="end">{caption}</small></div>
@@ -60,10 +70,16 @@ pub fn Checks(subject: Subject, report: Report, blocking: Vec<Finding>, caption:
             {guarantees}
             {tests}
             {clear}
-            {finding_list(subject, warnings, false)}
-            {notes}
+            {finding_list(subject, shown, false)}
+            {folded(subject, about_rest, rest)}
+            {folded(subject, about_notes, notes)}
         </section>
     }
+}
+
+fn folded(subject: Subject, summary: String, findings: Vec<Finding>) -> Option<AnyView> {
+    let list = (!findings.is_empty()).then(|| finding_list(subject, findings, false))?;
+    Some(view! { <details><summary>{summary}</summary><div class="stack">{list}</div></details> }.into_any())
 }
 
 fn score(is_good: bool, text: String, lines: Vec<String>) -> AnyView {
@@ -81,6 +97,7 @@ fn finding_list(subject: Subject, findings: Vec<Finding>, blocking: bool) -> Any
 fn finding(subject: Subject, finding: &Finding, blocking: bool) -> AnyView {
     let (class, icon, tone) = match finding.severity {
         _ if blocking => ("error", "error", "bad"),
+        _ if finding.accepted.is_some() => ("", "check", "muted"),
         Severity::Error => ("error", "error", "bad"),
         Severity::Warning => ("ask", "warn", "warn"),
         Severity::Note => ("", "info", "muted"),
@@ -100,12 +117,23 @@ fn finding(subject: Subject, finding: &Finding, blocking: bool) -> AnyView {
             t!("review-finding-on-state", kind = kind, state = state).into_any()
         }
         Part::Otherwise => t!("review-finding-on-otherwise", kind = kind).into_any(),
+        part @ (Part::Field(_) | Part::Table(_) | Part::Row { .. }) => {
+            let policy = subject.redline().policy.as_ref().latest().cloned();
+            let name = policy.map(|policy| sentence::part(part, &Document::Policy(policy)));
+            t!("review-finding-on-value", kind = kind, name = name.unwrap_or_default()).into_any()
+        }
         _ => kind.text().into_any(),
     };
+    let reason = finding.accepted.as_ref().map(|reason| t!("accept-because", reason = reason));
     view! {
         <div class=format!("note item {class}")>
             <Icon name=icon class=tone />
-            <div><b class=tone>{heading}</b><small>{finding.sentences().text()}</small></div>
+            <div>
+                <b class=tone>{finding.title.text()}</b>
+                <small>{finding.message.text()}</small>
+                {reason.map(|reason| view! { <small class="reason">{reason}</small> })}
+                <small>{heading}</small>
+            </div>
         </div>
     }
     .into_any()
@@ -114,9 +142,8 @@ fn finding(subject: Subject, finding: &Finding, blocking: bool) -> AnyView {
 /// For a finding in another document.
 fn foreign_heading(finding: &Finding, kind: Message) -> String {
     let document = finding.document.as_str();
-    let heading = match &finding.subject {
-        Some(name) => msg!("review-finding-on-foreign-part", kind = kind, name = name, document = document),
-        None => msg!("review-finding-in-document", kind = kind, document = document),
-    };
-    if finding.inherited { t!("review-finding-inherited", heading = heading) } else { heading.text() }
+    match finding.part.subject() {
+        Some(name) => t!("review-finding-on-foreign-part", kind = kind, name = name, document = document),
+        None => t!("review-finding-in-document", kind = kind, document = document),
+    }
 }

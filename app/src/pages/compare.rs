@@ -8,7 +8,7 @@ use wire::{Comparison, DocumentPage, VersionInfo};
 
 use super::history::History;
 use super::status::document_name;
-use crate::changes::{Edits, GuaranteeAlert, Impact, MachineChange, Subject, Viewing};
+use crate::changes::{MachineChange, PolicyChange, Subject, Viewing};
 use crate::components::{Bound, Head, Icon, Loaded, Select, load};
 use crate::links;
 use crate::navigation::{in_section, use_go};
@@ -37,14 +37,7 @@ pub fn ComparePage(key: Key, before: u32, after: u32) -> impl IntoView {
             view! { <MachineChange subject diff=Some(diff) title=t!("review-machine-differs") pending=false /> }
                 .into_any()
         } else {
-            view! {
-                <div class="summary stack">
-                    <GuaranteeAlert subject />
-                    <Impact subject diff title=t!("review-differs") caption />
-                </div>
-                <Edits subject />
-            }
-            .into_any()
+            view! { <PolicyChange subject diff=Some(diff) title=t!("review-differs") caption /> }.into_any()
         };
         view! {
             <Head title=t!("compare-title", before = before, after = after) sub=sub.into_any()>

@@ -3,11 +3,13 @@
 use findings::{Diff, Proof, Report, Severity};
 use leptos::prelude::*;
 use messages::{Message, count, msg, t};
-use model::{Key, Section, sentence};
-use wire::{Approval, Content, Evidence, Phase, VersionInfo, VersionStatus};
+use model::redline::Pair;
+use model::{Document, Key, Kind, Section, sentence};
+use wire::{Approval, Comment, Content, Evidence, Phase, VersionInfo, VersionStatus};
 
 use super::status::document_name;
 use crate::browser;
+use crate::changes::{AllEdits, GuaranteeAlert, Subject, Totals, Viewing};
 use crate::components::{Head, Icon, Loaded, Sheet, Warning, load};
 use crate::links;
 
@@ -45,7 +47,12 @@ fn page(evidence: Evidence) -> AnyView {
         )
     });
     let record = record(&evidence);
+    let after = evidence.content.as_ref().and_then(|content| Document::from_json(content.text.as_bytes()).ok());
+    let documents = Pair { before: evidence.before.as_ref(), after: after.as_ref() };
+    let comments = evidence.comments.iter().map(|found| comment(found, documents)).collect();
     let assessment = evidence.assessment;
+    let edits = (*kind == Kind::Policy).then(|| edits(documents, &assessment.diff));
+    let rows = if edits.is_some() { Vec::new() } else { changes(&assessment.diff) };
     let steps = evidence.activity.iter().map(|entry| match entry.detail.text().is_empty() {
         true => msg!("evidence-entry", time = utc(entry.at), event = entry.sentence()),
         false => {
@@ -53,8 +60,9 @@ fn page(evidence: Evidence) -> AnyView {
         }
     });
     let checked = [
-        Section::new(msg!("evidence-changes"), changes(&assessment.diff)),
+        Section::new(msg!("evidence-changes"), rows),
         Section::new(msg!("evidence-checks"), checks(&assessment.report, key)),
+        Section::new(msg!("comment-heading"), comments),
     ];
     let sections = checked
         .into_iter()
@@ -69,9 +77,38 @@ fn page(evidence: Evidence) -> AnyView {
             {download}
             <button class="btn primary" on:click=|_| _ = window().print()>{t!("evidence-print")}</button>
         </Head>
-        <Sheet><article class="card evidence">{notice}{record}{sections.collect_view()}</article></Sheet>
+        <Sheet><article class="card evidence">{notice}{record}{edits}{sections.collect_view()}</article></Sheet>
     }
     .into_any()
+}
+
+/// What a version of a policy changed, as its reviewers saw it.
+fn edits(documents: Pair<&Document>, diff: &Diff) -> AnyView {
+    let subject = Subject::new(documents, Viewing::default()).explained_by(Some(diff));
+    view! {
+        <div class="reading stack">
+            <GuaranteeAlert subject />
+            <Totals subject diff=diff.clone() title=t!("evidence-changes") caption=t!("review-compared-then") />
+            <AllEdits subject />
+        </div>
+    }
+    .into_any()
+}
+
+fn comment(Comment { author, at, rule, text, resolved, .. }: &Comment, documents: Pair<&Document>) -> Message {
+    let title = |id: &str| {
+        let found = documents.and_then(|side| side.as_policy()?.rules.iter().zip(1..).find(|(rule, _)| rule.id == id));
+        match found.latest().map(|(rule, number): (_, usize)| (rule.title(), number)) {
+            Some((Some(name), _)) => msg!("impact-by-named-rule", name = name),
+            Some((None, number)) => msg!("impact-by-rule", number = number),
+            None => msg!("evidence-rule-gone"),
+        }
+    };
+    let said = match rule {
+        Some(id) => msg!("evidence-comment-on-rule", time = utc(*at), name = author, rule = title(id), text = text),
+        None => msg!("evidence-comment", time = utc(*at), name = author, text = text),
+    };
+    if *resolved { msg!("evidence-comment-resolved", comment = said) } else { said }
 }
 
 fn utc(at: jiff::Timestamp) -> String {
@@ -132,11 +169,11 @@ fn record(evidence: &Evidence) -> AnyView {
     view! { <div class="facts"><dl class="properties">{facts}</dl></div> }.into_any()
 }
 
+/// What a version of a machine or of the action catalog changed.
 fn changes(diff: &Diff) -> Vec<Message> {
     let rows = diff.changes.iter().map(|change| {
-        let [from, to] = [&change.from, &change.to].map(|it| {
-            sentence::then(&model::Then { outcome: Some(it.decision), message: None, outputs: (*it.outputs).clone() })
-        });
+        let [from, to] = [&change.from, &change.to]
+            .map(|it| sentence::then(&model::Then { outputs: (*it.outputs).clone(), ..it.decision.into() }));
         msg!("evidence-row", from = from, to = to, when = &change.when)
     });
     let machines = diff.machines.iter().flat_map(|machine| {

@@ -181,7 +181,8 @@ fn live_checks(subject: Subject, document: Document) -> AnyView {
     });
     let draw = move |report: Option<Report>| {
         subject.report.set(report.clone());
-        report.map(|report| view! { <Checks subject report blocking=Vec::new() caption=caption.clone() /> })
+        report
+            .map(|report| view! { <Checks subject report blocking=Vec::new() caption=caption.clone() is_live=true /> })
     };
     view! { <Loaded from=report children=draw /> }.into_any()
 }

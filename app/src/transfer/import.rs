@@ -20,6 +20,8 @@ pub enum Destination {
     Live(Vec<Key>),
     /// The draft that is being edited, with the number of the version that it started from.
     Draft(Arc<Policy>, Option<u32>),
+    /// A lookup table, with the names of its results.
+    Table(Vec<String>),
 }
 
 /// The key and the version that an exported file names.
@@ -69,9 +71,10 @@ impl Import {
     pub fn new(catalog: Vec<Field>, destination: Destination) -> Self {
         let draft_options = DraftOptions::default();
         let source = RwSignal::new(None::<Source>);
-        let (live, draft) = match destination {
-            Destination::Live(keys) => (keys, None),
-            Destination::Draft(policy, version) => (Vec::new(), Some((policy, version))),
+        let (live, draft, results) = match destination {
+            Destination::Live(keys) => (keys, None, None),
+            Destination::Draft(policy, version) => (Vec::new(), Some((policy, version)), None),
+            Destination::Table(results) => (Vec::new(), None, Some(results)),
         };
         let own = draft.as_ref().map(|(policy, _)| policy.key.clone());
         let key = Memo::new(move |_| {
@@ -89,7 +92,7 @@ impl Import {
             [own, shared].concat()
         });
         let upload = Upload::new(move |options| PreviewImport {
-            options: ImportOptions { catalog: known.get(), lenient: true, ..options },
+            options: ImportOptions { catalog: known.get(), lenient: true, results: results.clone(), ..options },
             update: target.get().map(|target| Update {
                 takes_settings: draft_options.takes_settings(&target),
                 origin: target.origin.filter(|_| !draft_options.overwrites.get()).map(|(_, origin)| origin),

@@ -7,7 +7,7 @@ use tables::{Correction, Error, FileOptions, Place};
 
 use super::changes::{Changes, Conflicts, TargetNote};
 use super::import::Import;
-use super::preview::{PreviewTable, RowFilter};
+use super::preview::{ModelSummary, PreviewTable, RowFilter};
 use super::reading::{Found, HeadingPicker};
 use super::{ChosenFile, Doubts, DropZone, Notes, ReadingChoices};
 use crate::components::{Tab, Tabs};
@@ -58,6 +58,11 @@ pub fn Importer(import: Import) -> impl IntoView {
     let current = RwSignal::new(View::Table);
     let changes = Memo::new(move |_| import.key.read().is_some());
     let shows_changes = Memo::new(move |_| changes.get() && current.get() == View::Changes);
+    let is_model = Memo::new(move |_| import.preview(|preview| preview.model.is_some()));
+    let understood = move || match is_model.get() {
+        true => view! { <ModelSummary import /> }.into_any(),
+        false => view! { <PreviewTable import /> }.into_any(),
+    };
     let content = move || match read.get() {
         true => view! {
             <div hidden=move || !changes.get()>
@@ -67,7 +72,7 @@ pub fn Importer(import: Import) -> impl IntoView {
                 </Tabs>
             </div>
             <div class="stack" hidden=shows_changes>
-                <PreviewTable import />
+                {understood}
                 <Notes notes=Signal::derive(move || import.preview(|preview| preview.notes.clone())) />
             </div>
             {move || shows_changes.get().then(|| view! { <Changes import /> })}
@@ -93,7 +98,9 @@ fn facts(preview: &Preview) -> String {
     let rows = |filter: RowFilter| preview.rows.iter().filter(|row| filter.admits(row)).count();
     let left_out = rows(RowFilter::LeftOut);
     let open = rows(RowFilter::Open);
+    let values = preview.model.as_ref().map_or(0, |model| model.values.len());
     let facts = [
+        (values > 0).then(|| t!("import-count-values", values = count(values))),
         Some(t!("import-count-rules", rules = count(preview.rule_count))),
         (left_out > 0).then(|| t!("import-count-left-out", left_out = count(left_out))),
         (open > 0).then(|| t!("import-count-open", open = count(open))),

@@ -4,6 +4,7 @@ mod changes;
 mod export;
 mod import;
 mod importer;
+mod lookup;
 mod page;
 mod preview;
 mod questions;
@@ -11,6 +12,7 @@ mod reading;
 mod upload;
 
 pub use self::export::{ExportButton, ExportDialog};
+pub use self::lookup::ImportRowsDialog;
 pub use self::page::{ImportPage, ReplaceDialog};
 pub use self::questions::{Doubts, Notes};
 pub use self::reading::{Found, ReadingChoices};

@@ -10,7 +10,7 @@ use crate::components::{Bound, Select};
 /// What the last reading of a file found.
 #[derive(Clone, Default, PartialEq)]
 pub struct Found {
-    /// The sheets, or a DMN file's decisions.
+    /// The sheets, or the tables of a model.
     pub sheets: Vec<String>,
     pub sheet: Option<String>,
     pub header_row: Option<usize>,
@@ -34,21 +34,28 @@ pub fn ReadingChoices(
             (name.clone(), if *hidden { t!("file-hidden-sheet", name = name) } else { name.clone() })
         };
         let tabs: Vec<_> = outline.read().sheets.iter().map(tab).collect();
-        if tabs.is_empty() { found.get().sheets.into_iter().map(|name| (name.clone(), name)).collect() } else { tabs }
+        // A table that was chosen and refused stays on offer, so that the choice can be changed.
+        let tables = Some(found.get().sheets).filter(|tables| !tables.is_empty());
+        let tables = tables.unwrap_or_else(|| Vec::from_iter(options.get().sheet));
+        if tabs.is_empty() { tables.into_iter().map(|name| (name.clone(), name)).collect() } else { tabs }
     });
+    let is_model = Memo::new(move |_| outline.read().sheets.is_empty());
     let read_sheet = Memo::new(move |_| options.get().sheet.or(found.get().sheet).or(outline.read().sheet.clone()));
     let is_open = Memo::new(move |_| sheets.read().iter().all(|(name, _)| read_sheet.read().as_ref() != Some(name)));
     let sheet = move || {
         let choose = move |sheet: Option<String>| {
             let mut changed = options.get_untracked();
-            sheet.into_iter().for_each(|sheet| changed.correct(Correction::Sheet(sheet)));
-            on_change.run(FileOptions { header_row: None, ..changed });
+            changed.correct(Correction::Sheet(sheet.clone().unwrap_or_default()));
+            on_change.run(FileOptions { header_row: None, sheet, ..changed });
         };
-        let mut offered = with_unset(t!("file-choose-one"), sheets.get());
-        offered.drain(..usize::from(!is_open.get()));
-        (offered.len() > 1).then(
-            || view! { <Select label=t!("file-sheet") value=Bound::new(move || read_sheet.get(), choose) options=offered /> },
-        )
+        let (label, unset) = match is_model.get() {
+            true => (t!("file-model-part"), t!("file-whole-model")),
+            false => (t!("file-sheet"), t!("file-choose-one")),
+        };
+        let mut offered = with_unset(unset, sheets.get());
+        offered.drain(..usize::from(!is_model.get() && !is_open.get()));
+        (offered.len() > 1)
+            .then(|| view! { <Select label value=Bound::new(move || read_sheet.get(), choose) options=offered /> })
     };
     let found_row = Memo::new(move |_| found.read().header_row.filter(|_| options.read().header_row.is_none()));
     let headings = move || {

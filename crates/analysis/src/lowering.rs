@@ -6,17 +6,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use findings::Change;
 use jiff::Timestamp;
 use model::catalog::{Listing, PARAMS, RISK_LEVEL, Risk};
 use model::request::{self, ACTION_NAME};
 use model::{
-    Clock, CompiledField, CompiledPolicy, CompiledRule, CompiledThen, Expr, Field, FieldId, FieldType, Predicate,
-    Reason, Request, Rule, Scalar, Truth, Values, Vocabulary, fresh_name,
+    Clock, CompiledField, CompiledPolicy, CompiledRule, CompiledThen, Condition, Expr, Field, FieldId, FieldType, Op,
+    Outcome, Predicate, Reason, Request, Row, Rule, Scalar, Table, TableMatch, Term, Test, Truth, Values, Vocabulary,
+    fresh_name,
 };
 
 use crate::labels::UNLISTED_PARAMETER;
-use crate::policy_encoding::REJECTED;
+use crate::policy_encoding::{REJECTED, output_fields};
 
 type Policies = Vec<Arc<CompiledPolicy>>;
 
@@ -47,8 +47,8 @@ fn rewritten(
         if policy.listing.is_none() && !reads_risk {
             return Some(policy.clone());
         }
-        let mut plain = CompiledPolicy::clone(policy);
-        let mut rewriter = Rewriter::new(listing, &policy.vocabulary)?;
+        let mut plain = with_risk_table(policy, listing)?;
+        let mut rewriter = Rewriter::new(listing, &plain.vocabulary)?;
         let rules = plain.rules.iter_mut().map(|rule| &mut rule.when);
         let guarantees = plain.guarantees.iter_mut().map(|guarantee| &mut guarantee.when);
         rules.chain(guarantees).chain([&mut plain.applies]).try_for_each(|when| rewriter.set_risk(when))?;
@@ -78,30 +78,69 @@ pub fn lower_sides(old: &[Arc<CompiledPolicy>], new: &[Arc<CompiledPolicy>]) -> 
     Some([side(old, new)?, side(new, old)?])
 }
 
-/// The solver fills in every field that it knows. This takes out of a row's example the parameters of other actions,
-/// for which a catalog would reject it.
-pub fn strip_foreign_parameters(change: &mut Change, sides: [&[Arc<CompiledPolicy>]; 2], now: Timestamp) {
+/// The solver fills in every field that it knows. This takes out of a diff's example the parameters of other actions,
+/// for which a catalog would reject it. It should get the `wanted` outcomes.
+pub fn strip_foreign_parameters(
+    example: &mut Request,
+    wanted: [Outcome; 2],
+    sides: [&[Arc<CompiledPolicy>]; 2],
+    now: Timestamp,
+) {
     if sides.iter().all(|side| listing_of(side).is_none()) {
         return;
     }
-    let wanted = [change.from.decision, change.to.decision];
     let is_real =
         |request: &Request| sides.map(|side| model::decide(side, request, Clock::RequestOr(now)).decision) == wanted;
-    let action = request::get(&change.example, ACTION_NAME).and_then(|name| name.as_str()).unwrap_or_default();
-    let given = request::get(&change.example, PARAMS).and_then(|params| params.as_object());
-    let mut bare = change.example.clone();
+    let action = request::get(example, ACTION_NAME).and_then(|name| name.as_str()).unwrap_or_default();
+    let given = request::get(example, PARAMS).and_then(|params| params.as_object());
+    let mut bare = example.clone();
     for name in given.into_iter().flat_map(|given| given.keys()) {
         if !sides.iter().any(|side| lists(side, action, name)) {
             request::set(&mut bare, &format!("{PARAMS}.{name}"), None);
         }
     }
-    if !is_real(&change.example) && is_real(&bare) {
-        change.example = bare;
+    if !is_real(example) && is_real(&bare) {
+        *example = bare;
     }
 }
 
 fn is_risk(field: &CompiledField) -> bool {
-    field.path() == RISK_LEVEL || field.source.runs_through(RISK_LEVEL)
+    !field.source.is_calculated() && (field.path() == RISK_LEVEL || field.source.runs_through(RISK_LEVEL))
+}
+
+/// `policy`, and if one of its calculations reads the risk level, with that looked up from the action's name.
+fn with_risk_table(policy: &CompiledPolicy, listing: &Listing) -> Option<CompiledPolicy> {
+    let vocabulary = &policy.vocabulary;
+    let operands = vocabulary.inputs(vocabulary.calculated().iter().copied().chain(output_fields(policy)));
+    if !operands.into_iter().any(|id| is_risk(&vocabulary[id])) {
+        return Some(policy.clone());
+    }
+    let mut source = policy.source.clone();
+    let id = fresh_name("risk", |id| source.table(id).is_some());
+    source.fields.iter_mut().find(|field| field.path == RISK_LEVEL)?.table = Some(id.clone());
+    match Field::find(&source.fields, ACTION_NAME) {
+        Some(name) if name.ignore_case || name.is_calculated() => return None,
+        Some(_) => {}
+        None => source.fields.push(Field { label: Some("Action".into()), ..Field::new(ACTION_NAME, FieldType::Text) }),
+    }
+    let rows = Risk::ALL.into_iter().map(|level| {
+        let actions = listing.actions.iter().filter(|(_, listed)| listed.risk_level == level);
+        let when =
+            Condition::Test(Test::new(ACTION_NAME, Op::OneOf, Vec::from_iter(actions.map(|(id, _)| id.as_str()))));
+        let set = [(RISK_LEVEL.into(), Term::constant(level.name()))].into();
+        Arc::new(Row { id: level.name().into(), name: None, when, set })
+    });
+    source.tables.push(Table {
+        id,
+        name: None,
+        mode: TableMatch::First,
+        rules: rows.collect(),
+        otherwise: Default::default(),
+    });
+    Some(CompiledPolicy {
+        source: policy.source.clone(),
+        ..source.compile().ok().filter(|_| policy.listing.is_none())?
+    })
 }
 
 struct Rewriter<'a> {
@@ -153,7 +192,7 @@ impl<'a> Rewriter<'a> {
         readers: impl Iterator<Item = &'b Arc<CompiledPolicy>>,
         is_named: &dyn Fn(&str, &str) -> bool,
     ) -> Option<Vec<CompiledRule>> {
-        let fields = readers.flat_map(|policy| policy.vocabulary.fields()).map(|(_, field)| &field.source);
+        let fields = readers.flat_map(|policy| policy.vocabulary.request_fields()).map(|(_, field)| &field.source);
         let fields: BTreeMap<_, _> = fields.map(|field| (field.path.as_str(), field)).collect();
         let known = fields.into_values().filter(|field| field.runs_through(PARAMS));
         let known: Vec<_> = known.filter_map(|field| Some((field.path.split('.').nth(2)?, field))).collect();

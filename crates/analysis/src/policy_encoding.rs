@@ -1,20 +1,17 @@
 //! How one policy decides, as formulas for the solver.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use model::{CompiledPolicy, CompiledThen, Decision, Expr, FieldId, Outcome, Predicate, Request};
+use model::{CompiledPolicy, CompiledThen, Decision, Expr, FieldId, Predicate, Request};
 
 use crate::solver::{Cube, FieldViews, Formula, Index, Solver, Source, Truths, Unsettled, Var};
+pub use crate::solver::{REJECTED, Verdict};
 
 /// The steps that it costs to put one rule into a formula.
 const RULE_STEPS: usize = 12;
 
-/// The result for unreadable input, and for a request on which every policy abstains.
-pub static REJECTED: LazyLock<CompiledThen> =
-    LazyLock::new(|| CompiledThen { outcome: Outcome::Reject, message: None, outputs: Default::default() });
-
-/// Whether a diff counts two results as the same. It ignores messages.
+/// Whether a diff counts two results as the same. It ignores messages, and looks only at constants: see
+/// [`Verdict::differs`] for calculated outputs.
 pub fn alike(one: &CompiledThen, other: &CompiledThen) -> bool {
     one.outcome == other.outcome && one.outputs == other.outputs
 }
@@ -31,7 +28,9 @@ pub enum Resolution {
 impl<'a> Source<'a> {
     pub fn policy(policy: &'a CompiledPolicy) -> Self {
         let guarantees = policy.guarantees.iter().map(|guarantee| &guarantee.when);
-        Self { vocabulary: &policy.vocabulary, conditions: deciding(policy).chain(guarantees).collect() }
+        let mut source = Self::new(&policy.vocabulary, deciding(policy).chain(guarantees).collect());
+        source.policy = Some(policy);
+        source
     }
 
     pub fn and(mut self, conditions: impl IntoIterator<Item = &'a Expr>) -> Self {
@@ -48,6 +47,12 @@ pub fn deciding(policy: &CompiledPolicy) -> impl Iterator<Item = &Expr> {
 /// The fields that a condition reads, in reading order and with repeats.
 pub fn fields(condition: &Expr) -> impl Iterator<Item = FieldId> {
     condition.tests().into_iter().flat_map(|(field, predicate)| std::iter::once(field).chain(predicate.other()))
+}
+
+/// The fields that the calculated outputs and messages of a policy read.
+pub fn output_fields(policy: &CompiledPolicy) -> impl Iterator<Item = FieldId> {
+    let thens = policy.rules.iter().map(|rule| &rule.then).chain(&policy.otherwise);
+    thens.flat_map(|then| &then.formulas).flat_map(|formulas| formulas.all()).flat_map(|formula| formula.fields())
 }
 
 pub struct PolicyEncoding<'a> {
@@ -113,6 +118,17 @@ impl<'a> PolicyEncoding<'a> {
         }
     }
 
+    /// [`Self::verdict`], with its calculated outputs.
+    pub fn result(&self, resolution: Resolution) -> Option<Verdict<'a>> {
+        self.verdict(resolution).map(|then| Verdict::new(self.solver, then))
+    }
+
+    /// Where the calculated outputs and the message of a resolution have values. Elsewhere the policy rejects for
+    /// unreadable input in its place.
+    pub fn has_outputs(&self, resolution: Resolution) -> Formula {
+        self.result(resolution).map_or(Formula::TRUE, Verdict::has_values)
+    }
+
     /// Holds where all of `rules` are false.
     pub fn passes(&self, rules: &[usize]) -> Formula {
         self.solver.logic.all(rules.iter().map(|&rule| self.rules[rule].no))
@@ -120,18 +136,37 @@ impl<'a> PolicyEncoding<'a> {
 
     /// Holds where the policy, if it had only `rules`, would reach a resolution that `accept` accepts.
     pub fn ends(&self, rules: &[usize], accept: impl Fn(Resolution) -> bool) -> Formula {
+        self.ends_where(rules, |resolution| accept(resolution).into())
+    }
+
+    /// Holds where the policy, if it had only `rules`, would reach a resolution whose formula from `accept` holds.
+    pub fn ends_where(&self, rules: &[usize], accept: impl Fn(Resolution) -> Formula) -> Formula {
+        let if_unknown = accept(Resolution::Unreadable);
+        self.chain(rules, |resolution| match self.has_outputs(resolution) {
+            _ if resolution == Resolution::Unreadable => if_unknown,
+            Formula::TRUE => accept(resolution),
+            yes => self.solver.logic.if_else(yes, accept(resolution), if_unknown),
+        })
+    }
+
+    /// [`Self::ends`], where a rule counts as reached even if its calculated outputs have no value.
+    pub fn reaches(&self, rules: &[usize], accept: impl Fn(Resolution) -> bool) -> Formula {
+        self.chain(rules, |resolution| accept(resolution).into())
+    }
+
+    fn chain(&self, rules: &[usize], accept: impl Fn(Resolution) -> Formula) -> Formula {
         let logic = &self.solver.logic;
         self.solver.budget.spend(RULE_STEPS * rules.len());
         let if_unknown = accept(Resolution::Unreadable);
         let branch = |Truths { yes, no }, if_true: Formula, if_false: Formula| match if_unknown {
-            true => logic.all([logic.any([!yes, if_true]), logic.any([!no, if_false])]),
-            false => logic.any([logic.all([yes, if_true]), logic.all([no, if_false])]),
+            Formula::TRUE => logic.all([logic.any([!yes, if_true]), logic.any([!no, if_false])]),
+            Formula::FALSE => logic.any([logic.all([yes, if_true]), logic.all([no, if_false])]),
+            _ => logic.any([logic.all([yes, if_true]), logic.all([no, if_false]), logic.all([!yes, !no, if_unknown])]),
         };
         let last = accept(if self.policy.otherwise.is_some() { Resolution::Otherwise } else { Resolution::Abstains });
-        let decided = rules
-            .iter()
-            .rfold(last.into(), |later, &rule| branch(self.rules[rule], accept(Resolution::Rule(rule)).into(), later));
-        branch(self.applies, decided, accept(Resolution::Abstains).into())
+        let decided =
+            rules.iter().rfold(last, |later, &rule| branch(self.rules[rule], accept(Resolution::Rule(rule)), later));
+        branch(self.applies, decided, accept(Resolution::Abstains))
     }
 
     /// The variables of the fields that a condition of the policy reads.

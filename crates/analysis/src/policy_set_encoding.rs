@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use model::{CompiledPolicy, CompiledThen, Decision, Key, Outcome, Request};
 
-use crate::policy_encoding::{PolicyEncoding, REJECTED, Resolution};
+use crate::policy_encoding::{PolicyEncoding, REJECTED, Resolution, Verdict};
 use crate::solver::{Cube, Formula, Index, Search, Solver, Source, Unsettled};
 
 pub struct PolicySetEncoding<'a> {
@@ -83,6 +83,11 @@ impl<'a> PolicySetEncoding<'a> {
         })
     }
 
+    /// The verdict of `winner`, with its calculated outputs.
+    pub fn result(&self, winner: &Winner<'a>) -> Verdict<'a> {
+        Verdict::new(self.solver, winner.verdict)
+    }
+
     /// A search among the requests that `winner` decides.
     pub fn search(&self, winner: &Winner) -> Search<'a> {
         let mut search = self.search_alone(winner);
@@ -146,6 +151,11 @@ impl<'a> PolicySetEncoding<'a> {
 
     /// The result that prevails is one that `accept` accepts. Valid only inside `cube`.
     pub fn decides(&self, cube: &Cube, accept: impl Fn(&CompiledThen) -> bool) -> Formula {
+        self.decides_where(cube, |verdict| accept(verdict.then).into())
+    }
+
+    /// The formula from `accept` holds for the result that prevails. Valid only inside `cube`.
+    pub fn decides_where(&self, cube: &Cube, accept: impl Fn(Verdict<'a>) -> Formula) -> Formula {
         let logic = &self.solver.logic;
         let near: Vec<_> = self.reaching(cube).map(|encoding| (encoding, encoding.near(cube))).collect();
         // The policies together also form a list in which the first match wins: each one's outcomes, ordered by rank.
@@ -159,16 +169,19 @@ impl<'a> PolicySetEncoding<'a> {
             );
         }
         let ranked: Vec<_> = ranked.into_iter().map(|((_, outcome, _), index)| (index, outcome)).collect();
-        ranked.chunk_by(|one, next| one.0 == next.0).fold(accept(&REJECTED).into(), |lower, turn| {
+        ranked.chunk_by(|one, next| one.0 == next.0).fold(accept(Verdict::rejected()), |lower, turn| {
             let (encoding, rules) = &near[turn[0].0];
             let given = |resolution| {
-                encoding.verdict(resolution).filter(|verdict| turn.iter().any(|(_, ours)| *ours == verdict.outcome))
+                encoding.result(resolution).filter(|verdict| turn.iter().any(|(_, ours)| *ours == verdict.then.outcome))
             };
             if [Formula::TRUE, Formula::FALSE].contains(&lower) {
-                return encoding.ends(rules, |resolution| given(resolution).map_or(lower == Formula::TRUE, &accept));
+                return encoding.ends_where(rules, |resolution| given(resolution).map_or(lower, &accept));
             }
             let passes = logic.all([encoding.ends(rules, |resolution| given(resolution).is_none()), lower]);
-            logic.any([encoding.ends(rules, |resolution| given(resolution).is_some_and(&accept)), passes])
+            logic.any([
+                encoding.ends_where(rules, |resolution| given(resolution).map_or(Formula::FALSE, &accept)),
+                passes,
+            ])
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use findings::{Advisories, Advisory, Matcher, Pattern};
-use model::{CompiledField, CompiledPolicy, Expr, FieldId, Number, Op, Predicate, Scalar, Test, json};
+use model::{CompiledField, CompiledPolicy, Expr, FieldId, Number, Op, Origin, Predicate, Scalar, Test, json};
 use serde_json::Value;
 
 use crate::policy_encoding::deciding;
@@ -20,6 +20,8 @@ pub struct Probe<'a> {
 pub fn probes<'a>(advisories: &'a Advisories, policy: &CompiledPolicy) -> Vec<Probe<'a>> {
     let probes = advisories.enabled().flat_map(|entry| {
         let fields = policy.vocabulary.fields().skip(1).filter(|(_, field)| is_about(&entry.matches, field));
+        // No rule can test the field of an item.
+        let fields = fields.filter(|(id, _)| !matches!(policy.vocabulary.origin(*id), Origin::Item(_)));
         fields.filter_map(move |(field, _)| {
             let test = pattern_test(&entry.matches.pattern, policy, field)?;
             Some(Probe { entry, field, condition: policy.vocabulary.compile_test(&test).ok()?, test })
@@ -28,7 +30,7 @@ pub fn probes<'a>(advisories: &'a Advisories, policy: &CompiledPolicy) -> Vec<Pr
     probes.collect()
 }
 
-fn is_about(matcher: &Matcher, field: &CompiledField) -> bool {
+pub fn is_about(matcher: &Matcher, field: &CompiledField) -> bool {
     let Matcher { fields, unless, types, .. } = matcher;
     let has_any = |words| has_word(field.path(), words) || has_word(field.source.label(), words);
     has_any(fields) && !has_any(unless) && (types.is_empty() || types.contains(&field.kind()))
@@ -41,6 +43,7 @@ fn pattern_test(pattern: &Pattern, policy: &CompiledPolicy, id: FieldId) -> Opti
     match pattern {
         Pattern::Depends => Some(Test { field: path.into(), op: Op::IsPresent, operand: None }),
         Pattern::Below { limit } => Some(Test::new(path, Op::LessThan, json::number(*limit))),
+        Pattern::Above { limit } => Some(Test::new(path, Op::MoreThan, json::number(*limit))),
         Pattern::Unlimited => Some(Test::new(path, Op::AtLeast, json::number(Number::BOUND - 1.0))),
         Pattern::Highest => Some(Test::new(path, Op::AtLeast, json::number(field.max?))),
         Pattern::Value { words } => {

@@ -1,10 +1,15 @@
 //! Review.
 
+use findings::Diff;
 use wire::*;
 
 server_functions! {
     "reviews/queue" fn reviews.get_queue() -> Queue;
     "reviews/get" fn reviews.get_review(id: ChangeId) -> Review;
+    /// Reviewer. Notes that they are looking at the change as of `counter`, and gives what they saw before that.
+    "reviews/look" fn looks.look_at_change(id: ChangeId, counter: u32) -> Option<LastLook>;
+    /// Reviewer.
+    "reviews/since" fn looks.compare_with_last_look(id: ChangeId, counter: u32) -> Diff;
     /// Author, reviewer or admin. `rule` pins it.
     "reviews/comment" fn reviews.add_comment(id: ChangeId, rule: Option<String>, text: String) -> Comment;
     /// Author, reviewer or admin.

@@ -1,11 +1,11 @@
-//! Finds the items, rules or policies, that a request's values do not rule out.
+//! Finds the items (policies, rules or the rows of a table) that a request's values do not rule out.
 //!
 //! Each item is indexed once, under the field on which its bounds are most selective. Items with the same bounds on
 //! that field form a group, which is a nested index over their other fields. Memory is therefore linear in the items.
 
 use std::collections::{BTreeMap, HashMap};
 
-use model::{FieldId, ReadFields, Reading, Scalar};
+use model::{FieldId, Number, ReadFields, Reading, Scalar};
 
 use crate::bounds::{Bounds, End, Span};
 
@@ -59,8 +59,15 @@ enum Content {
 
 impl Index {
     /// Items are numbered from 0, in the order of `bounds`.
-    pub fn new(bounds: impl Iterator<Item = Bounds>) -> Self {
-        Self::of(bounds.enumerate().collect(), MAX_DEPTH)
+    ///
+    /// A field that `is_calculated` is looked at only after an item's other fields, which may save working it out.
+    pub fn new(bounds: impl Iterator<Item = Bounds>, is_calculated: &dyn Fn(FieldId) -> bool) -> Self {
+        Self::of(bounds.enumerate().collect(), MAX_DEPTH, is_calculated)
+    }
+
+    /// It rules out none of its `count` items.
+    pub fn unindexed(count: usize) -> Self {
+        Self { unindexed: (0..count).collect(), ..Self::default() }
     }
 
     /// The lowest item for which `accepts` is true. It is called at most once for each item that is not ruled out.
@@ -72,6 +79,9 @@ impl Index {
 
     /// Every item that is not ruled out, in order.
     pub fn all(&self, readings: &impl ReadFields) -> Vec<usize> {
+        if self.axes.is_empty() {
+            return self.unindexed.clone();
+        }
         let mut items = Vec::new();
         self.first(readings, |item| {
             items.push(item);
@@ -81,12 +91,12 @@ impl Index {
         items
     }
 
-    fn of(items: Vec<Item>, depth: usize) -> Self {
+    fn of(items: Vec<Item>, depth: usize, is_calculated: &dyn Fn(FieldId) -> bool) -> Self {
         let first = items.first().map_or(0, |(number, _)| *number);
         if items.len() <= MAX_UNINDEXED || depth == 0 {
             return Self { first, axes: Vec::new(), unindexed: items.into_iter().map(|(number, _)| number).collect() };
         }
-        let fields = most_selective_fields(&items);
+        let fields = most_selective_fields(&items, is_calculated);
         let mut unindexed = Vec::new();
         let mut indexed = BTreeMap::<FieldId, BTreeMap<Vec<Span>, Vec<Item>>>::new();
         for ((number, mut bounds), field) in items.into_iter().zip(fields) {
@@ -97,7 +107,8 @@ impl Index {
                 None => unindexed.push(number),
             }
         }
-        let mut axes: Vec<_> = indexed.into_iter().map(|(field, groups)| Axis::new(field, groups, depth - 1)).collect();
+        let nested = |items| Self::of(items, depth - 1, is_calculated);
+        let mut axes: Vec<_> = indexed.into_iter().map(|(field, groups)| Axis::new(field, groups, nested)).collect();
         axes.sort_by_key(|axis| axis.first);
         Self { first, axes, unindexed }
     }
@@ -105,7 +116,7 @@ impl Index {
 
 /// For each item, the field on which its bounds are most selective: they cover the smallest share of the constants in
 /// all the items. Those constants stand in for the values that requests will have.
-fn most_selective_fields(items: &[Item]) -> Vec<Option<FieldId>> {
+fn most_selective_fields(items: &[Item], is_calculated: &dyn Fn(FieldId) -> bool) -> Vec<Option<FieldId>> {
     let mut constants = BTreeMap::<FieldId, Vec<&End>>::new();
     for (field, spans) in items.iter().flat_map(|(_, bounds)| bounds) {
         constants.entry(*field).or_default().extend(spans.iter().flat_map(|span| [&span.low, &span.high]));
@@ -120,13 +131,15 @@ fn most_selective_fields(items: &[Item]) -> Vec<Option<FieldId>> {
             |span: &Span| ends.partition_point(|&end| *end <= span.high) - ends.partition_point(|&end| *end < span.low);
         (spans.iter().map(covered).sum::<usize>() as f64 / ends.len() as f64, *field)
     };
-    let best = |bounds: &Bounds| bounds.iter().map(share).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, field)| field);
+    let order =
+        |a: &(f64, FieldId), b: &(f64, FieldId)| is_calculated(a.1).cmp(&is_calculated(b.1)).then(a.0.total_cmp(&b.0));
+    let best = |bounds: &Bounds| bounds.iter().map(share).min_by(order).map(|(_, field)| field);
     items.iter().map(|(_, bounds)| best(bounds)).collect()
 }
 
 impl Axis {
-    fn new(field: FieldId, groups: BTreeMap<Vec<Span>, Vec<Item>>, depth: usize) -> Self {
-        let mut groups: Vec<_> = groups.into_iter().map(|(spans, items)| (spans, Index::of(items, depth))).collect();
+    fn new(field: FieldId, groups: BTreeMap<Vec<Span>, Vec<Item>>, nested: impl Fn(Vec<Item>) -> Index) -> Self {
+        let mut groups: Vec<_> = groups.into_iter().map(|(spans, items)| (spans, nested(items))).collect();
         groups.sort_by_key(|(_, group)| group.first);
         let (spans, groups): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
         let mut points = HashMap::<_, Vec<_>>::new();
@@ -173,22 +186,42 @@ impl<R: ReadFields, F: FnMut(usize) -> bool> Search<'_, R, F> {
         if index.first >= self.best {
             return;
         }
+        // Items are tried before any axis whose items all come later, so that one which decides saves looking there.
+        let mut unindexed = index.unindexed.as_slice();
         for axis in &index.axes {
+            unindexed = self.try_before(unindexed, axis.first);
             if axis.first >= self.best {
                 break;
             }
             match &self.readings[axis.field] {
-                Reading::One(value) => {
-                    axis.points.get(value).into_iter().flatten().for_each(|&leaf| self.leaf(leaf, &axis.groups));
-                    axis.tree.iter().for_each(|tree| self.branch(tree, &axis.groups, value));
+                Reading::One(value) => self.axis(axis, value),
+                // Rounding keeps the order, and spans include their ends, so its double is in each span that it is in.
+                Reading::Exact(fraction) if let Some(nearest) = Number::new(fraction.to_f64()) => {
+                    self.axis(axis, &Scalar::Number(nearest));
                 }
                 // A missing or unreadable value makes no test false.
                 _ => axis.groups.iter().for_each(|group| self.index(group)),
             }
         }
-        let best = self.best;
-        let mut earlier = index.unindexed.iter().copied().take_while(|&item| item < best);
-        self.best = earlier.find(|&item| (self.accepts)(item)).unwrap_or(best);
+        self.try_before(unindexed, usize::MAX);
+    }
+
+    /// Tries those of `items` that come before `end`, and gives the others.
+    fn try_before<'i>(&mut self, mut items: &'i [usize], end: usize) -> &'i [usize] {
+        while let [item, rest @ ..] = items
+            && *item < end.min(self.best)
+        {
+            if (self.accepts)(*item) {
+                self.best = *item;
+            }
+            items = rest;
+        }
+        items
+    }
+
+    fn axis(&mut self, axis: &Axis, value: &Scalar) {
+        axis.points.get(value).into_iter().flatten().for_each(|&leaf| self.leaf(leaf, &axis.groups));
+        axis.tree.iter().for_each(|tree| self.branch(tree, &axis.groups, value));
     }
 
     fn leaf(&mut self, leaf: Leaf, groups: &[Index]) {

@@ -5,13 +5,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use model::catalog::Admitted;
-use model::{Answer, Clock, CompiledPolicy, Decision, FieldId, Key, Match, Outcome, Reason, Request, request};
+use model::{
+    Answer, Clock, CompiledPolicy, Decision, Evaluation, FieldId, Key, Match, Outcome, Reason, Request, request,
+};
 
 use crate::bounds;
 use crate::error::EngineError;
 use crate::index::Index;
 use crate::program::Program;
-use crate::readings::{Fields, LazyReadings};
+use crate::readings::{Fields, PolicyReadings};
 
 /// It never changes, so threads share it freely. Publishing makes a new one from the same programs.
 #[derive(Debug)]
@@ -39,8 +41,8 @@ pub struct LimitedApproval<'a> {
 struct Member {
     program: Arc<Program>,
     priority: u8,
-    /// Maps the policy's own field ids to those of the set.
-    fields: Vec<FieldId>,
+    /// Maps the policy's own field ids to those of the set. `None` if it calculates, and so reads for itself.
+    fields: Option<Vec<FieldId>>,
 }
 
 impl Default for LiveSet {
@@ -56,7 +58,8 @@ impl LiveSet {
         let mut fields = Fields::new();
         let members = programs.into_iter().map(|program| Member {
             priority: program.policy().source.priority,
-            fields: program.policy().vocabulary.fields().map(|(_, field)| fields.share(field)).collect(),
+            fields: (!program.policy().is_calculated())
+                .then(|| program.policy().vocabulary.fields().map(|(_, field)| fields.share(field)).collect()),
             program,
         });
         let mut members: Vec<_> = members.collect();
@@ -68,12 +71,13 @@ impl LiveSet {
             scope_fields.extend((position == scope_fields.len()).then_some(field));
             FieldId(position)
         };
-        let index = Index::new(members.iter().map(|Member { program, fields, .. }| {
-            bounds::of(&program.policy().applies)
-                .into_iter()
-                .map(|(id, spans)| (position(fields[id.0]), spans))
-                .collect()
-        }));
+        // A calculated value means nothing outside its document, so it narrows no scope here.
+        let scopes = members.iter().map(|member| {
+            let CompiledPolicy { applies, vocabulary, .. } = &**member.program.policy();
+            let sent = bounds::of(applies).into_iter().filter(|(id, _)| !vocabulary.is_calculated(*id));
+            sent.map(|(id, spans)| (position(fields.share(&vocabulary[id])), spans)).collect()
+        });
+        let index = Index::new(scopes, &|_| false);
         let sources = policies.iter().map(|policy| &policy.source);
         let limited: HashSet<_> = sources.clone().filter(|it| !it.limits.is_empty()).map(|it| it.priority).collect();
         let limited_priorities =
@@ -118,15 +122,25 @@ impl LiveSet {
         let Some(winning) = self.limited_priority(decision) else { return };
         let Ok(request) = &Admitted::new(self.catalog.as_slice(), request) else { return };
         for position in self.index.all(&self.fields.read(&self.scope_fields, request, clock)) {
-            let Member { program, priority, fields } = &self.members[position];
+            let member @ Member { program, priority, .. } = &self.members[position];
             let policy = program.policy();
             if *priority != winning || policy.source.limits.is_empty() {
                 continue;
             }
             // Any stricter outcome would have won, so a policy that decides here approves.
-            let readings = self.fields.read(fields, request, clock);
+            let readings = self.read(member, request, clock);
             if let Some(own) = program.first_match(&readings).and_then(|matched| policy.decision(matched, &readings)) {
                 visit(LimitedApproval { policy, rule_id: own.rule_id, request });
+            }
+        }
+    }
+
+    fn read<'a>(&'a self, member: &'a Member, request: &'a Admitted<'a>, clock: Clock) -> PolicyReadings<'a> {
+        let Member { program, fields, .. } = member;
+        match fields {
+            Some(fields) => PolicyReadings::Shared(self.fields.read(fields, request, clock)),
+            None => {
+                PolicyReadings::Own(Evaluation::new(&program.policy().vocabulary, request, clock, &**program).into())
             }
         }
     }
@@ -145,28 +159,29 @@ impl LiveSet {
             Ok(request) => request,
             Err(rejection) => return Ok(*rejection),
         };
-        let mut decisions = Vec::new();
-        let mut matches = Vec::new();
+        // The decision that prevails so far, with its priority, and how its policy came to it.
+        let (mut leading, mut basis) = (None, None);
         for position in self.index.all(&self.fields.read(&self.scope_fields, request, clock)) {
-            let Member { program, priority, fields } = &self.members[position];
-            if decisions.last().is_some_and(|(decided, _)| decided > priority) {
+            let member @ Member { program, priority, .. } = &self.members[position];
+            if leading.as_ref().is_some_and(|(decided, _)| decided > priority) {
                 break;
             }
-            let readings = self.fields.read(fields, request, clock);
-            if let Some(matched) = program.first_match(&readings)
-                && let Some(decision) = program.policy().decision(matched, &readings)
-            {
-                decisions.push((*priority, decision));
-                matches.push((program, matched, readings));
+            let readings = self.read(member, request, clock);
+            let Some(matched) = program.first_match(&readings) else { continue };
+            let Some(mut decision) = program.policy().decision(matched, &readings) else { continue };
+            if let Some(earlier) = leading.take() {
+                decision = Decision::prevailing([earlier, (*priority, decision)]);
             }
+            if decision.policy_id.as_ref() == Some(&program.policy().source.key) {
+                basis = Some((program, matched, readings));
+            }
+            leading = Some((*priority, decision));
         }
-        let decision = Decision::prevailing(decisions);
-        let prevailed = |program: &Program| decision.policy_id.as_ref() == Some(&program.policy().source.key);
-        if let Some((program, matched, readings)) = matches.iter().find(|(program, ..)| prevailed(program)) {
+        if let Some((program, matched, readings)) = &basis {
             confirm(program, *matched, readings)?;
         }
-        Ok(decision)
+        Ok(Decision::prevailing(leading))
     }
 }
 
-type Confirm = fn(&Program, Match, &LazyReadings) -> Result<(), EngineError>;
+type Confirm = fn(&Program, Match, &PolicyReadings) -> Result<(), EngineError>;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use codegen::rego::units::{self, Parameter, Unit, View};
-use model::{Expr, FieldId, Predicate, ReadFields, Reading, Scalar, Truth, Values, fold_case};
+use model::{Expr, FieldId, IpRanges, Predicate, ReadFields, Reading, Scalar, Truth, Values, fold_case};
 use regorus::Value;
 
 use crate::unit::{CompiledUnit, lock};
@@ -79,12 +79,37 @@ fn shared(values: &Arc<Values>) -> Set {
 }
 
 impl PreparedCondition {
-    pub fn truth(&self, readings: &impl ReadFields) -> Result<Truth> {
+    /// Fails unless regorus finds the condition `expected` too. One without a test has nothing to recheck.
+    pub fn confirm(&self, expected: Truth, readings: &impl ReadFields) -> Result<()> {
+        if self.arguments.is_empty() {
+            return Ok(());
+        }
         let input = self.arguments.iter().map(|argument| match argument {
             Argument::Constant(value) => value.clone(),
             Argument::Field(field, view) => viewed(&readings[*field], view),
         });
-        self.unit.truth(input.collect::<Vec<_>>().into())
+        let found = self.unit.truth(input.collect::<Vec<_>>().into())?;
+        ensure!(found == expected || self.is_beyond_doubles(readings), "regorus finds it {found:?}, not {expected:?}");
+        Ok(())
+    }
+
+    /// regorus is given the double that is nearest to a fraction. Where that is also what a test compares it with,
+    /// regorus cannot tell which is larger, and the exact answer stands.
+    fn is_beyond_doubles(&self, readings: &impl ReadFields) -> bool {
+        let nearest = |id: FieldId| viewed(&readings[id], &View::Value);
+        let is_fraction = |id: FieldId| matches!(readings[id], Reading::Exact(_));
+        self.condition.tests().into_iter().any(|(id, predicate)| {
+            let is_tied = |constant: &Scalar| is_fraction(id) && scalar(constant) == nearest(id);
+            match predicate {
+                Predicate::Compare(_, constant) => is_tied(constant),
+                Predicate::Between(low, high) => is_tied(low) || is_tied(high),
+                Predicate::OneOf(values) | Predicate::NoneOf(values) => values.items.iter().any(is_tied),
+                Predicate::CompareOther { other, .. } => {
+                    (is_fraction(id) || is_fraction(*other)) && nearest(id) == nearest(*other)
+                }
+                _ => false,
+            }
+        })
     }
 }
 
@@ -92,14 +117,31 @@ fn viewed(reading: &Reading, view: &View) -> Value {
     match (reading, view) {
         (Reading::Unreadable, _) => Value::Undefined,
         (_, View::IsMissing) => (*reading == Reading::Missing).into(),
-        (Reading::Missing, _) => Value::Undefined,
+        (Reading::Missing | Reading::Items(_), _) => Value::Undefined,
         (Reading::One(Scalar::Text(text)), View::LowerCased) => fold_case(text).into(),
+        (Reading::One(Scalar::Text(text)), View::AmongRanges(ranges)) => {
+            among(ranges, text).unwrap_or(Value::Undefined)
+        }
         (Reading::One(Scalar::Instant(instant)), View::WallTime(window)) => {
             u64::from(units::week_minute(window.wall_time(*instant))).into()
         }
         (Reading::One(value), _) => scalar(value),
+        (Reading::Exact(fraction), _) => fraction.to_f64().into(),
+        (Reading::Many(items), View::LowerCased) => {
+            let lowered = items.iter().filter_map(Scalar::as_text).map(|text| Value::from(fold_case(text)));
+            lowered.collect::<BTreeSet<_>>().into()
+        }
         (Reading::Many(items), _) => set(items),
     }
+}
+
+/// `None` if `text` is no address.
+fn among(ranges: &IpRanges, text: &str) -> Option<Value> {
+    const NO_ADDRESSES: (u128, u128) = (1, 0);
+    let address = IpRanges::address(text)?;
+    let begun = &ranges.spans[..ranges.spans.partition_point(|&(first, _)| first <= address)];
+    let (first, last) = begun.last().copied().unwrap_or(NO_ADDRESSES);
+    Some(Vec::from([first, address, last].map(Value::from)).into())
 }
 
 fn scalar(scalar: &Scalar) -> Value {

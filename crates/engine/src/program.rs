@@ -4,20 +4,24 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
-use model::{CompiledPolicy, Match, ReadFields, Truth};
+use anyhow::{Context, Result, anyhow};
+use model::{CompiledPolicy, Evaluation, Expr, Match, ReadFields, RowSearch, TableId, Truth};
 
 use crate::bounds;
 use crate::error::EngineError;
 use crate::index::Index;
 use crate::prepared::{PreparedCondition, Preparer};
 
+/// Up to this many rows of a table are quicker to try one by one.
+const MAX_SCANNED_ROWS: usize = 8;
+
 /// A policy's index and compiled Rego. It depends on no other policy, so publishing one compiles only that one.
 pub struct Program {
     policy: Arc<CompiledPolicy>,
     index: Index,
-    /// `None` when there is nothing to evaluate: the policy applies to every request.
-    scope: Option<PreparedCondition>,
+    /// One for the rows of each table.
+    tables: Vec<Index>,
+    scope: PreparedCondition,
     rules: Vec<PreparedCondition>,
 }
 
@@ -26,10 +30,18 @@ impl Program {
         let (scope, rules) = catch_faults(&policy, || {
             let mut preparer = Preparer::default();
             let rules = policy.rules.iter().map(|rule| preparer.prepare(&rule.when)).collect::<Result<_>>()?;
-            let scope = (!policy.applies.tests().is_empty()).then(|| preparer.prepare(&policy.applies));
-            Ok((scope.transpose()?, rules))
+            Ok((preparer.prepare(&policy.applies)?, rules))
         })?;
-        Ok(Self { index: Index::new(policy.rules.iter().map(|rule| bounds::of(&rule.when))), policy, scope, rules })
+        let vocabulary = &policy.vocabulary;
+        let index_of = |conditions: Vec<&Expr>| {
+            Index::new(conditions.into_iter().map(bounds::of), &|id| vocabulary.is_calculated(id))
+        };
+        let index = index_of(policy.rules.iter().map(|rule| &rule.when).collect());
+        let tables = vocabulary.tables().iter().map(|table| match table.rows.len() {
+            rows @ ..=MAX_SCANNED_ROWS => Index::unindexed(rows),
+            _ => index_of(table.rows.iter().map(|row| &row.when).collect()),
+        });
+        Ok(Self { index, tables: tables.collect(), policy, scope, rules })
     }
 
     pub fn policy(&self) -> &Arc<CompiledPolicy> {
@@ -48,15 +60,23 @@ impl Program {
     /// Has regorus evaluate the scope and the matched rule, and fails unless it finds the same truth for both.
     pub(crate) fn confirm(&self, matched: Match, readings: &impl ReadFields) -> Result<(), EngineError> {
         catch_faults(&self.policy, || {
-            let scope = self.scope.as_ref().map_or(Ok(Truth::True), |scope| scope.truth(readings))?;
             let expected = if matched == Match::UnknownScope { Truth::Unknown } else { Truth::True };
-            ensure!(scope == expected, "regorus finds the scope {scope:?}, not {expected:?}");
+            self.scope.confirm(expected, readings).context("the scope")?;
             if let Match::Rule(index, expected) = matched {
-                let rule = self.rules[index].truth(readings)?;
-                ensure!(rule == expected, "regorus finds rule {} {rule:?}, not {expected:?}", index + 1);
+                self.rules[index].confirm(expected, readings).with_context(|| format!("rule {}", index + 1))?;
             }
             Ok(())
         })
+    }
+}
+
+impl RowSearch for Program {
+    fn first(&self, table: TableId, readings: &Evaluation, accepts: &mut dyn FnMut(usize) -> bool) -> Option<usize> {
+        self.tables[table.0].first(readings, accepts)
+    }
+
+    fn candidates(&self, table: TableId, readings: &Evaluation) -> Vec<usize> {
+        self.tables[table.0].all(readings)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Index;
 
 use model::catalog::Admitted;
-use model::{Clock, CompiledField, Field, FieldId, NOW, Reading};
+use model::{Clock, CompiledField, Evaluate, Evaluation, Field, FieldId, NOW, Reading};
 
 /// The fields of all policies, without duplicates. Most policies read the same few fields, and a decision is much
 /// quicker with a single copy of those, which stays in the CPU's cache.
@@ -35,6 +35,34 @@ impl Fields {
     /// The readings of `ids`, indexed by their positions in that list.
     pub fn read<'a>(&'a self, ids: &'a [FieldId], request: &'a Admitted<'a>, clock: Clock) -> LazyReadings<'a> {
         LazyReadings { fields: self, ids, request, clock, read: ids.iter().map(|_| OnceCell::new()).collect() }
+    }
+}
+
+/// What one request holds for one policy.
+pub enum PolicyReadings<'a> {
+    Shared(LazyReadings<'a>),
+    /// For a policy that calculates. A calculated path belongs to its document, so none of its fields is shared.
+    Own(Box<Evaluation<'a>>),
+}
+
+impl Index<FieldId> for PolicyReadings<'_> {
+    type Output = Reading;
+
+    #[inline]
+    fn index(&self, id: FieldId) -> &Reading {
+        match self {
+            Self::Shared(readings) => &readings[id],
+            Self::Own(evaluation) => &evaluation[id],
+        }
+    }
+}
+
+impl Evaluate for PolicyReadings<'_> {
+    fn evaluation(&self) -> Option<&Evaluation<'_>> {
+        match self {
+            Self::Shared(_) => None,
+            Self::Own(evaluation) => Some(evaluation),
+        }
     }
 }
 

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Advisories {
+    /// The last edition of the built-in pack whose additions it has had. See [`Self::upgraded`].
+    #[serde(default)]
+    pub edition: u32,
     pub entries: Vec<Advisory>,
 }
 
@@ -59,6 +62,11 @@ pub enum Pattern {
         #[serde(deserialize_with = "model::json::float")]
         limit: f64,
     },
+    /// It tells a number above the limit from the limit itself, all else equal.
+    Above {
+        #[serde(deserialize_with = "model::json::float")]
+        limit: f64,
+    },
     /// It decides requests however large the number is.
     Unlimited,
     /// It decides requests that have the field's `max`.
@@ -104,6 +112,10 @@ impl Advisory {
             Pattern::Value { words } => Some(words),
             _ => None,
         };
+        let limit = match pattern {
+            Pattern::Below { limit } | Pattern::Above { limit } => Some(limit),
+            _ => None,
+        };
         let faults = [
             (blank(&self.id), msg!("advisory-no-id")),
             (blank(&self.title), msg!("advisory-no-title")),
@@ -113,7 +125,7 @@ impl Advisory {
             (*pattern == Pattern::Otherwise && outcomes.is_empty(), msg!("advisory-no-outcome")),
             (values.is_some_and(Vec::is_empty), msg!("advisory-no-value-word")),
             (fields.iter().chain(unless).chain(values.into_iter().flatten()).any(blank), msg!("advisory-empty-word")),
-            (matches!(pattern, Pattern::Below { limit } if !limit.is_finite()), msg!("advisory-bad-limit")),
+            (limit.is_some_and(|limit| !limit.is_finite()), msg!("advisory-bad-limit")),
             (self.offer.as_ref().is_some_and(|offer| blank(&offer.label)), msg!("advisory-no-fix-label")),
             (self.offer.as_ref().is_some_and(|offer| offer.then.outcome.is_none()), msg!("advisory-no-fix-outcome")),
         ];

@@ -1,20 +1,30 @@
 //! The advisory pack that comes with the product. What each entry matches is in a JSON file, and its text is in the
 //! message catalog.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use messages::{Language, Message, msg};
-use model::{Key, Outcome, Then};
+use model::{Key, Outcome, Part, Then};
 use serde::Deserialize;
 
-use crate::{Advisories, Advisory, Matcher, Offer};
+use crate::{Advisories, Advisory, Code, Finding, Matcher, Offer};
+
+/// Goes up whenever the pack gains an entry or a word, so that stored packs can gain it too.
+const EDITION: u32 = 1;
 
 /// An entry without its text.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Definition {
     id: String,
+    /// The edition that brought it.
+    #[serde(default)]
+    since: u32,
     matches: Matcher,
+    /// The words for its field that each later edition brought.
+    #[serde(default)]
+    more_fields: BTreeMap<u32, Vec<String>>,
     template: Option<Key>,
     /// The outcome that its fix gives.
     offer: Option<Outcome>,
@@ -42,26 +52,58 @@ static TRANSLATIONS: LazyLock<Vec<(String, String, Message)>> = LazyLock::new(||
 impl Advisories {
     /// Its text is English whoever asks, because a pack is stored and edited. See [`Advisory::translated`].
     pub fn built_in() -> Self {
-        let english = |message: Message| message.render(Language::English);
-        let entry = |Definition { id, matches, template, offer }| {
-            let Texts { title, why, step, offer_label, offer_message } = texts(&id);
-            let then = Then { outcome: offer, message: offer_message.map(english), ..Then::default() };
-            Advisory {
-                id,
-                enabled: true,
-                title: english(title),
-                matches,
-                why: english(why),
-                step: english(step),
-                template,
-                offer: offer_label.map(|label| Offer { label: english(label), then }),
+        Self { edition: EDITION, entries: definitions().into_iter().map(Definition::entry).collect() }
+    }
+
+    /// A stored pack, with the entries and words that the built-in one has gained since. What its reviewers edited,
+    /// switched off or removed stays so.
+    pub fn upgraded(mut self) -> Self {
+        if self.edition >= EDITION {
+            return self;
+        }
+        for definition in definitions() {
+            let is_new = definition.since > self.edition;
+            match self.entries.iter_mut().find(|entry| entry.id == definition.id) {
+                Some(Advisory { matches: Matcher { fields, .. }, .. }) => {
+                    let added = definition.more_fields.range(self.edition + 1..).flat_map(|(_, words)| words);
+                    let added = Vec::from_iter(added.filter(|word| !fields.contains(word)).cloned());
+                    fields.extend(added);
+                }
+                None if is_new => self.entries.push(definition.entry()),
+                None => {}
             }
-        };
-        Self { entries: definitions().into_iter().map(entry).collect() }
+        }
+        Self { edition: EDITION, ..self }
+    }
+}
+
+impl Definition {
+    fn entry(self) -> Advisory {
+        let Self { id, mut matches, more_fields, template, offer, .. } = self;
+        let english = |message: Message| message.render(Language::English);
+        let Texts { title, why, step, offer_label, offer_message } = texts(&id);
+        let then = Then { outcome: offer, message: offer_message.map(english), ..Then::default() };
+        matches.fields.extend(more_fields.into_values().flatten());
+        Advisory {
+            id,
+            enabled: true,
+            title: english(title),
+            matches,
+            why: english(why),
+            step: english(step),
+            template,
+            offer: offer_label.map(|label| Offer { label: english(label), then }),
+        }
     }
 }
 
 impl Advisory {
+    pub fn finding(&self, document: &Key, part: Part) -> Finding {
+        let message = Message::sentences([self.translated(&self.why), self.translated(&self.step)]);
+        let finding = Finding::new(Code::Advisory, document, part, self.translated(&self.title), message);
+        Finding { advisory: Some(self.id.clone()), ..finding }
+    }
+
     /// One of this entry's texts, for showing. Built-in text that nobody has edited is translated, and any other text
     /// is shown as it was typed.
     pub fn translated(&self, text: &str) -> Message {
@@ -129,6 +171,13 @@ fn texts(id: &str) -> Texts {
             title: msg!("built-in-hour-without-zone-title"),
             why: msg!("built-in-hour-without-zone-why"),
             step: msg!("built-in-hour-without-zone-step"),
+            offer_label: None,
+            offer_message: None,
+        },
+        "protected-age" => Texts {
+            title: msg!("built-in-protected-age-title"),
+            why: msg!("built-in-protected-age-why"),
+            step: msg!("built-in-protected-age-step"),
             offer_label: None,
             offer_message: None,
         },

@@ -4,7 +4,7 @@ use messages::Message;
 use model::{Decision, Key, Request};
 use serde::{Deserialize, Serialize};
 
-use crate::{MachineDiff, Phrase};
+use crate::{Explanation, MachineDiff, Phrase};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -12,6 +12,13 @@ pub struct Diff {
     /// `None` when it could be neither proved nor refuted.
     pub equivalent: Option<bool>,
     pub changes: Vec<Change>,
+    /// Once each, the pairs of old and new policy, rule and outcome that a changed request shows which is complete for
+    /// both sides.
+    #[serde(default)]
+    pub moves: Vec<Move>,
+    /// Absent for a change of the action catalog, and in the diffs that earlier releases stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
     /// It is proved that every request outside these rows is decided as before.
     pub complete: bool,
     /// A hash of what the rows mean. It does not depend on their examples, labels, wording or language.
@@ -42,6 +49,17 @@ pub struct Change {
     pub example: Request,
     /// "Role is employee and Amount is 72,000".
     pub example_sentence: Message,
+}
+
+/// Which rule decided some changed requests, and which does now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Move {
+    /// The old decision for `example`.
+    pub from: Decision,
+    /// The new decision for `example`.
+    pub to: Decision,
+    pub example: Request,
 }
 
 /// The rate limits of one policy that the requests of a row had to keep within, and have to now.

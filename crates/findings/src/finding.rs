@@ -2,7 +2,7 @@
 
 use messages::{Message, msg};
 use model::machine::Event;
-use model::{Edit, Key, Part, Request};
+use model::{Edit, Key, Part, Request, WarningKey};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -18,6 +18,12 @@ pub enum Code {
     FailingTest,
     FieldConflict,
     OverriddenRule,
+    ReversedValidity,
+    IneffectiveRateLimit,
+    WeakenedRule,
+    UnusedLine,
+    UnusedValue,
+    DivisionByZero,
     Advisory,
     NotProven,
     ImpossibleTransition,
@@ -62,9 +68,15 @@ pub struct Finding {
     pub condition: Option<Vec<usize>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fixes: Vec<Fix>,
-    /// The published policies already have this error, so the change that is being checked did not cause it.
+    /// The published policies already have this finding, so the change that is being checked did not cause it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inherited: bool,
+    /// The reason for which its document accepts it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
+    /// Of an overlap, those of `related` that give a more lenient outcome.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_lenient: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +118,12 @@ impl Code {
             Self::FailingTest => "failing-test",
             Self::FieldConflict => "field-conflict",
             Self::OverriddenRule => "overridden-rule",
+            Self::ReversedValidity => "reversed-validity",
+            Self::IneffectiveRateLimit => "ineffective-rate-limit",
+            Self::WeakenedRule => "weakened-rule",
+            Self::UnusedLine => "unused-line",
+            Self::UnusedValue => "unused-value",
+            Self::DivisionByZero => "division-by-zero",
             Self::Advisory => "advisory",
             Self::NotProven => "not-proven",
             Self::ImpossibleTransition => "impossible-transition",
@@ -125,6 +143,8 @@ impl Code {
             RedundantRule | OverriddenRule | Advisory | NotProven => Severity::Warning,
             ImpossibleTransition | UnreachableState | DeadEnd => Severity::Error,
             RefusableTimeout | WaitsForever | UnknownAction | UntiedAction => Severity::Warning,
+            ReversedValidity | IneffectiveRateLimit | WeakenedRule => Severity::Warning,
+            UnusedLine | UnusedValue | DivisionByZero => Severity::Warning,
             Overlap | Gap => Severity::Note,
         }
     }
@@ -151,16 +171,11 @@ impl Severity {
 
 impl Finding {
     pub fn new(code: Code, document: &Key, part: Part, title: Message, message: Message) -> Self {
-        let subject = match &part {
-            Part::Rule(name) | Part::Guarantee(name) | Part::Test(name) | Part::Field(name) => Some(name.clone()),
-            Part::State(id) | Part::Transition(id) | Part::Action(id) => Some(id.clone()),
-            _ => None,
-        };
         Self {
             code,
             severity: code.severity(),
             document: document.clone(),
-            subject,
+            subject: part.subject(),
             related: Vec::new(),
             title,
             message,
@@ -170,6 +185,8 @@ impl Finding {
             condition: None,
             fixes: Vec::new(),
             inherited: false,
+            accepted: None,
+            more_lenient: Vec::new(),
         }
     }
 
@@ -195,5 +212,25 @@ impl Finding {
     /// Whether it is of a kind that must not go live: an error, or a guarantee that could not be proved.
     pub fn is_grave(&self) -> bool {
         self.severity == Severity::Error || self.code == Code::NotProven && matches!(self.part, Part::Guarantee(_))
+    }
+
+    /// Whether it is more than a description of how first-match works. Of the notes, only an overlap with a more
+    /// lenient rule is.
+    pub fn is_notable(&self) -> bool {
+        self.severity != Severity::Note || !self.more_lenient.is_empty()
+    }
+
+    /// Whether it is shown to somebody who has not asked for everything.
+    pub fn needs_attention(&self) -> bool {
+        self.is_notable() && self.accepted.is_none()
+    }
+
+    pub fn can_be_accepted(&self) -> bool {
+        self.is_notable() && !self.is_grave()
+    }
+
+    /// What an acceptance names it by.
+    pub fn warning_key(&self) -> WarningKey {
+        WarningKey { code: self.code.name().into(), subject: self.subject.clone(), advisory: self.advisory.clone() }
     }
 }

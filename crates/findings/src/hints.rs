@@ -23,6 +23,17 @@ pub struct Suggestion {
     pub request: Request,
 }
 
+/// The lowest and the highest value that any request gives a calculated number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ValueRange {
+    pub path: String,
+    /// `None` if there is no limit.
+    pub lowest: Option<f64>,
+    pub highest: Option<f64>,
+    /// Some request reaches each limit. Without that they are still never passed.
+    pub exact: bool,
+}
+
 /// A request on which one policy prevails over another that would have given a different outcome.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Override {

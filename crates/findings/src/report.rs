@@ -1,7 +1,9 @@
 //! Everything that the checks say about a set of policies.
 
+use std::collections::HashMap;
+
 use messages::Message;
-use model::{Decision, Key, Outcome};
+use model::{AcceptedWarning, Decision, Key, Outcome};
 use serde::{Deserialize, Serialize};
 
 use crate::{Finding, Severity};
@@ -62,6 +64,14 @@ impl Extend<Self> for Report {
 impl Report {
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
+    /// Gives each finding the reason for which it is accepted. All must be about the document that has `accepted`.
+    pub fn accept(&mut self, accepted: &[AcceptedWarning]) {
+        let reasons: HashMap<_, _> = accepted.iter().map(|warning| (warning.key(), &warning.reason)).collect();
+        for finding in self.findings.iter_mut().filter(|finding| !reasons.is_empty() && finding.can_be_accepted()) {
+            finding.accepted = reasons.get(&finding.warning_key()).map(|&reason| reason.clone());
+        }
     }
 
     /// What stops a change: the errors that it introduces, and the guarantees that it leaves without a proof.

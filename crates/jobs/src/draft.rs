@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use findings::{Advisories, Coverage, Report, Suggestion};
+use findings::{Advisories, Coverage, Report, Suggestion, ValueRange};
 use jiff::Timestamp;
 use messages::Message;
 use model::{Catalog, Clock, CompiledMachine, CompiledPolicy, Decision, Document, Machine, Problem, Request, TestCase};
@@ -95,10 +95,13 @@ pub struct Check(pub Timestamp);
 pub struct Checked {
     /// With only the first few hundred findings of each severity, so that parsing it never blocks the page.
     pub report: Report,
-    /// How many findings there are in all, and how many of them stop a review.
+    /// How many findings need attention, how many notes do not, and how many findings stop a review.
     pub findings: usize,
+    pub notes: usize,
     pub blockers: usize,
     pub coverage: Option<Coverage>,
+    /// The lowest and the highest value of each score.
+    pub ranges: Vec<ValueRange>,
 }
 
 impl Job for Check {
@@ -110,21 +113,21 @@ impl Job for Check {
         const KEPT: usize = 200;
         let DraftState { live, advisories, policy, machine, actions, .. } = &*state;
         let mut report = match (policy, machine) {
-            (Some(draft), _) => {
-                analysis::check_change(live, &draft.source.key, Some(draft), advisories.as_ref()?, self.0)
-            }
+            (Some(draft), _) => analysis::check_draft(live, draft, advisories.as_ref()?, self.0),
             (None, machine) => analysis::check_machine(machine.as_ref()?, actions, self.0),
         };
-        let findings = report.findings.len();
+        let findings = report.findings.iter().filter(|finding| finding.needs_attention()).count();
+        let notes = report.findings.iter().filter(|finding| !finding.is_notable()).count();
         let blockers = report.blockers().count();
         let mut seen = HashMap::new();
         report.findings.retain(|finding| {
-            let seen = seen.entry(finding.severity).or_insert(0);
+            let seen = seen.entry((finding.severity, finding.needs_attention())).or_insert(0);
             *seen += 1;
             *seen <= KEPT
         });
         let coverage = policy.as_ref().map(|policy| analysis::coverage(policy, self.0));
-        Some(Checked { report, findings, blockers, coverage })
+        let ranges = policy.iter().flat_map(|policy| analysis::ranges(policy, self.0)).collect();
+        Some(Checked { report, findings, notes, blockers, coverage, ranges })
     }
 }
 

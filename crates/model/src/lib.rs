@@ -16,13 +16,14 @@ mod meaning;
 pub mod sentence;
 
 pub use editing::{
-    BlockError, Checkpoint, Column, Edit, EditSession, FieldEntry, Group, History, Member, Side, Spot, fresh_name,
-    merge, naming, redline, sample, texts, texts_in_box, typed,
+    Bands, BlockError, Checkpoint, Column, Edit, EditSession, FieldEntry, Group, History, ItemsQuestion, Member,
+    NewValue, ResultColumn, Rows, Scorecard, ShownAs, Side, Spot, ValueCard, formula, fresh_name, merge, naming,
+    redline, sample, texts, texts_in_box, typed,
 };
 pub use meaning::*;
 pub use sentence::Section;
 
-messages::catalog!("../../locales": "model", "model-problems", "model-editing", "grid");
+messages::catalog!("../../locales": "model", "model-problems", "model-calculation", "model-editing", "model-formulas", "grid");
 
 /// The action catalog, from all three layers.
 pub mod catalog {

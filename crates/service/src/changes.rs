@@ -5,7 +5,8 @@ use model::Document;
 use serde::{Deserialize, Serialize};
 use wire::{Account, ApiError, Approval, Attempt, ChangeId, ChangeInfo, Result, Role, Settings, Status};
 
-use crate::error::ensure;
+use crate::contents::{self, ContentRef};
+use crate::error::{ensure, fault};
 use crate::store::{Db, Query, Store, settings};
 use crate::versions::parse_document;
 use crate::workers::blocking;
@@ -112,10 +113,15 @@ pub async fn with_document(store: &Store, viewer: &Account, id: ChangeId) -> Res
     let (change, text) = loop {
         let db = &mut *store.read().await?;
         let change = get(db, viewer, id).await?;
-        let query = sql!("SELECT document FROM changes WHERE id = $1 AND counter = $2", id, change.info.counter);
-        if let Some(text) = query.first(db).await? {
-            break (change, text);
+        let counter = change.info.counter;
+        let select = || sql!("SELECT document FROM changes WHERE id = $1 AND counter = $2", id, counter);
+        let Some(content) = select().first::<Option<ContentRef>>(db).await? else { continue };
+        let Some(content) = content else { break (change, None) };
+        if let Some(text) = contents::find(db, &content).await? {
+            break (change, Some(text));
         }
+        // Only a later save deletes it.
+        ensure(!select().exists(db).await?, || fault(format!("the document of change {id} is damaged")))?;
     };
     Ok((change, blocking(|| parse_document(text)).await?))
 }

@@ -10,8 +10,8 @@
 //! | Authoring | `publishing` |
 //! | Reading the log | `changes`, `reporting`, `fleet` |
 //! | Deciding | `deciding` |
-//! | Shared records | `caller`, `seals`, `versions`, `live`, `audit`, `auth`, `masking`, `notify`, `log` |
-//! | Foundations | `crypto`, `store`, `supervisor`, `workers` and the other single files |
+//! | Shared records | `caller`, `seals`, `versions`, `live`, `diffs`, `audit`, `auth`, `masking`, `notify`, `log` |
+//! | Foundations | `crypto`, `store`, `supervisor`, `workers`, `contents` and the other single files |
 
 #[macro_use]
 mod store;
@@ -20,8 +20,10 @@ mod audit;
 mod auth;
 mod caller;
 mod changes;
+mod contents;
 mod crypto;
 mod deciding;
+mod diffs;
 mod error;
 mod fleet;
 mod health;
@@ -30,6 +32,7 @@ mod installation;
 mod live;
 mod log;
 mod masking;
+mod memo;
 pub mod metrics;
 mod mode;
 mod notify;

@@ -10,16 +10,17 @@ use crate::audit::{AuditTrail, Writer};
 use crate::auth::{Accounts, Authenticator, Passwords, TokenLookup};
 use crate::crypto::KeyPair;
 use crate::deciding::{Decider, Executions, InstanceRepository, Instances, Prompts, TokenKeys, run_expiry};
+use crate::diffs::Diffs;
 use crate::fleet::OpaFleet;
 use crate::health::Health;
 use crate::installation::InstallationSettings;
 use crate::live::{LiveCache, PastSets};
 use crate::log::{DecisionLog, Retention};
-use crate::masking::SensitiveFields;
+use crate::masking::{AnswerMasker, SensitiveFields};
 use crate::mode::Mode;
 use crate::notify::{Dispatcher, Webhooks};
 use crate::publishing::{
-    AdvisoryPack, Assessor, Canaries, CanaryHook, Documents, Drafts, FieldCatalog, Publisher, Reviews,
+    AdvisoryPack, Assessor, Canaries, CanaryHook, Documents, Drafts, FieldCatalog, Looks, Publisher, Reviews,
 };
 use crate::reporting::{Aggregator, Backtests, Decisions, Insights, ShadowEvaluator, Statistics, Trials};
 use crate::seals::SealedDocuments;
@@ -58,6 +59,7 @@ pub struct Parts {
     pub settings: InstallationSettings,
     pub statistics: Arc<Statistics>,
     pub token_keys: Arc<TokenKeys>,
+    pub looks: Looks,
     pub trials: Trials,
     pub webhooks: Webhooks,
     background: Background,
@@ -103,10 +105,12 @@ impl Service {
 
         let aggregator = Arc::new(Aggregator::new(store.clone(), ShadowEvaluator::new(store.clone(), live.clone())));
         let statistics = Arc::new(Statistics::new(store.clone(), live.clone(), aggregator.clone()));
-        let backtests = Arc::new(Backtests::new(store.clone(), live.clone()));
+        let diffs = Arc::new(Diffs::new(analyses.clone()));
+        let backtests = Arc::new(Backtests::new(store.clone(), live.clone(), diffs.clone()));
 
         let fields = Arc::new(FieldCatalog::new(store.clone(), writer.clone(), live.clone()));
-        let assessor = Arc::new(Assessor::new(store.clone(), live.clone(), fields.clone(), analyses.clone()));
+        let assessor =
+            Arc::new(Assessor::new(store.clone(), live.clone(), fields.clone(), diffs.clone(), analyses.clone()));
         let canaries = Arc::new(Canaries::new(store.clone(), writer.clone(), live.clone(), assessor.clone()));
 
         supervisor.spawn("token-lookup", Importance::Essential, &tokens, TokenLookup::run);
@@ -129,6 +133,7 @@ impl Service {
                 live.clone(),
                 past.clone(),
                 sensitive_fields.clone(),
+                AnswerMasker::new(store.clone(), live.clone(), sealed.clone()),
                 analyses.clone(),
             ),
             documents: Documents::new(store.clone(), live.clone(), sealed.clone(), versions.clone(), analyses.clone()),
@@ -169,6 +174,7 @@ impl Service {
             )),
             sessions: Sessions::new(store.clone(), writer.clone(), authenticator.clone(), passwords, mode)?,
             settings: InstallationSettings::new(store.clone(), writer.clone()),
+            looks: Looks::new(store.clone(), writer.clone(), live.clone(), diffs.clone()),
             trials: Trials::new(
                 store.clone(),
                 live.clone(),

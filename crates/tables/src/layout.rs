@@ -1,9 +1,9 @@
 //! The headings and words that have a meaning of their own in a table of rules.
 
 use messages::{Language, Message, msg};
-use model::Outcome;
-use model::grid::quoting;
 use model::grid::spelling::{self, Heading, Word};
+use model::grid::{self, Row, Style, quoting};
+use model::{Condition, Field, Outcome};
 use serde::{Deserialize, Serialize};
 
 pub const OUTCOME: &str = "Outcome";
@@ -107,6 +107,18 @@ pub fn outcome_word(outcome: Outcome) -> String {
 pub fn name(text: &str) -> String {
     let reserved = Role::of_heading(text).is_some() || text.eq_ignore_ascii_case(OTHERWISE);
     if reserved { quoting::quote(text) } else { quoting::write(text) }
+}
+
+/// `when` as a cell for each of `columns`, and then one for what fits in none of them. It may read any of `fields`.
+pub fn condition_cells(when: &Condition, columns: &[Field], fields: &[Field]) -> Result<Vec<String>, Message> {
+    let Row { mut cells, rest } = Row::new(when, columns, Style::File);
+    cells.push(rest.map(|rest| condition_text(&rest, fields)).transpose()?.unwrap_or_default());
+    Ok(cells)
+}
+
+/// A whole condition in one cell.
+pub fn condition_text(condition: &Condition, fields: &[Field]) -> Result<String, Message> {
+    grid::write_condition(condition, fields).ok_or_else(|| msg!("export-unwritable-condition"))
 }
 
 /// The ways in which a heading may name the outcome column, the surest first.

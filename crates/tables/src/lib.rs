@@ -21,4 +21,4 @@ mod xml;
 pub use error::{Correction, Doubts, Error, Place, Question};
 pub use sheet::{FileOptions, LeftOut, Outline, encodings, outline, text_of};
 
-messages::catalog!("../../locales": "tables");
+messages::catalog!("../../locales": "tables", "tables-calculation", "tables-models");

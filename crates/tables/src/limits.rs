@@ -15,6 +15,16 @@ pub const COLUMNS: usize = 1_000;
 /// The different namespace prefixes of an XML file, and how often it may declare one.
 pub const NAMESPACES: usize = 100;
 pub const NAMESPACE_DECLARATIONS: usize = 200_000;
+/// The nodes, edges, decisions, inputs or entries of one context in a model.
+pub const MODEL_PARTS: usize = 1_000;
+/// The calculated values that a model may give.
+pub const MODEL_VALUES: usize = 2_000;
+/// The parts of one table, list or object once it is written out.
+pub const MODEL_VALUE_PARTS: usize = 250_000;
+/// The parts of all that a model's expressions give, each time that they are used.
+pub const MODEL_STEPS: usize = 3_000_000;
+/// Expressions inside expressions, with those of the knowledge models that they call.
+pub const MODEL_LEVELS: usize = 80;
 
 pub fn check_size(bytes: usize) -> Result<(), Error> {
     Ok(Limit::FileBytes.check(bytes)?)
@@ -31,6 +41,7 @@ pub(crate) enum Limit {
     Lines,
     Columns,
     Rules,
+    ModelParts,
     States,
     Transitions,
     Namespaces,
@@ -51,6 +62,7 @@ impl Limit {
             Self::Cells | Self::Lines => CELLS,
             Self::Columns => COLUMNS,
             Self::Rules | Self::States | Self::Transitions => model::limits::RULES,
+            Self::ModelParts => MODEL_PARTS,
             Self::Namespaces => NAMESPACES,
             Self::NamespaceDeclarations => NAMESPACE_DECLARATIONS,
         }
@@ -69,6 +81,7 @@ impl Limit {
             Self::Lines => msg!("limit-lines", most = most),
             Self::Columns => msg!("limit-columns", most = most),
             Self::Rules => msg!("limit-rules", most = most),
+            Self::ModelParts => msg!("limit-model-parts", most = most),
             Self::States => msg!("limit-states", most = most),
             Self::Transitions => msg!("limit-transitions", most = most),
             Self::Namespaces => msg!("limit-namespaces", most = most),

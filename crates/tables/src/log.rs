@@ -40,8 +40,11 @@ pub fn rows<'a>(rows: impl Iterator<Item = Row<'a>>, fields: &[Field]) -> Result
         let chosen = answer.step.map(|step| ("Step", step)).or(answer.candidate.map(|place| ("Candidate", place)));
         let deciding = chosen.map(|(noun, place)| format!("{noun} {} of {}", place + 1, answer.each().len()));
         let single = chosen.and_then(|(_, place)| request::single(request, place));
-        let values =
-            fields.iter().map(|field| request::get(single.as_ref().unwrap_or(request), &field.path).map(plain));
+        // The field of an item has one value for each item.
+        let values = fields.iter().map(|field| {
+            let found = request::get_all(single.as_ref().unwrap_or(request), &field.path).into_iter();
+            Some(Vec::from_iter(found.filter(|value| !value.is_null()).map(plain)).join("; "))
+        });
         let whole = Value::Object(request.clone()).to_string();
         let rest = [reason.as_ref().map(plain), Some(names.join("; ")), deciding].into_iter().chain(values);
         let rest = rest.map(Option::unwrap_or_default).chain([whole]).chain(trailing).map(|cell| escape_formula(&cell));

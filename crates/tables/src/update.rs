@@ -5,7 +5,7 @@ use std::sync::Arc;
 use messages::{Message, count, msg};
 use model::merge::{Choices, Conflict, merge};
 use model::redline::{Mark, Pair, Redline};
-use model::{Document, Field, Policy, Then, sentence};
+use model::{Document, Policy, SharedDefinitions, Then, sentence};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -60,12 +60,13 @@ impl Update {
 /// `policy` with the settings of `other`, and with the fields and lists that those need.
 fn with_settings_of(other: &Policy, mut policy: Policy) -> Policy {
     let Policy { name, description, priority, valid_from, valid_until, scope, limits, .. } = other.clone();
-    for field in &other.fields {
-        let is_read = scope.paths().any(|path| path == field.path)
-            || limits.iter().any(|limit| limit.per.as_ref() == Some(&field.path));
-        if is_read && Field::find(&policy.fields, &field.path).is_none() {
-            policy.fields.push(field.clone());
-        }
+    let read = scope.paths().chain(limits.iter().filter_map(|limit| limit.per.as_deref()));
+    for path in Vec::from_iter(read.filter(|path| policy.field(path).is_none())) {
+        let SharedDefinitions { mut fields, mut tables } = other.definitions().extract(path, &other.lists);
+        fields.retain(|field| policy.field(&field.path).is_none());
+        tables.retain(|table| policy.table(&table.id).is_none());
+        policy.fields.extend(fields);
+        policy.tables.extend(tables);
     }
     for (name, entries) in other.lists.iter().filter(|(name, _)| scope.uses_list(name)) {
         policy.lists.entry(name.clone()).or_insert_with(|| entries.clone());
@@ -89,9 +90,9 @@ pub fn changes(before: &Policy, after: &Policy) -> Vec<(Message, Message)> {
     let otherwise = |policy: &Policy| match &policy.otherwise {
         None => msg!("update-abstains"),
         Some(then @ Then { message: Some(message), .. }) => {
-            msg!("update-then-with-message", then = sentence::then(then), message = message)
+            msg!("update-then-with-message", then = sentence::then_in(then, &policy.fields), message = message)
         }
-        Some(then) => sentence::then(then),
+        Some(then) => sentence::then_in(then, &policy.fields),
     };
     let worded = [
         (msg!("update-scope"), sides.map(|it| sentence::condition(&it.scope, &it.fields))),
@@ -113,5 +114,12 @@ pub fn changes(before: &Policy, after: &Policy) -> Vec<(Message, Message)> {
         (msg!("update-list", name = &list.name), change)
     });
     let settings = redline.settings.iter().cloned().chain(worded).filter_map(said);
-    rules.into_iter().chain(settings).chain(fields).chain(lists).collect()
+    rules.into_iter().chain(settings).chain(fields).chain(changed_tables(before, after)).chain(lists).collect()
+}
+
+/// A table that comes or goes is told by its fields.
+fn changed_tables(before: &Policy, after: &Policy) -> Option<(Message, Message)> {
+    let changed = after.tables.iter().filter(|table| before.table(&table.id).is_some_and(|old| old != *table));
+    let names = Vec::from_iter(changed.map(|table| sentence::table_name(table, &after.fields)));
+    (!names.is_empty()).then(|| (msg!("update-tables-changed"), Message::and(names)))
 }

@@ -1,5 +1,6 @@
 //! What the tests of several crates share: policies written in short, and seeded random policies and requests.
 
+mod calculations;
 mod documents;
 mod random;
 mod samples;
@@ -7,6 +8,7 @@ mod samples;
 use std::path::Path;
 use std::process::Command;
 
+pub use calculations::Calculations;
 pub use documents::{arrow, catalog, catalog_document, document, draft, draft_machine, machine, policy, rule, test};
 pub use random::Random;
 pub use samples::AWKWARD;

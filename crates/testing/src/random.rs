@@ -8,7 +8,7 @@ use fastrand::Rng;
 use model::{CompiledPolicy, Day, FieldType, NOW, Op, Outcome, Request, request};
 use serde_json::{Map, Value, json};
 
-use crate::samples::{self, AWKWARD, FIELDS, KEYS, ZONES};
+use crate::samples::{self, AWKWARD, FIELDS, IP_ADDRESSES, IP_RANGES, KEYS, ZONES};
 
 type Fields = [(&'static str, FieldType)];
 
@@ -26,7 +26,7 @@ impl Random {
         Self { fields: rng.choose_multiple(FIELDS, fields), rng, exact: false }
     }
 
-    /// Keeps to what the analysis decides exactly: no search in text, no `during` and no `other`.
+    /// Keeps to what the analysis decides exactly: no search in text, no `during`, no IP range and no `other`.
     pub fn exact(self) -> Self {
         Self { exact: true, ..self }
     }
@@ -39,7 +39,8 @@ impl Random {
 
     pub fn document(&mut self, key: &str) -> Value {
         let fields: Vec<_> = self.fields.clone().into_iter().map(|(path, kind)| self.field(path, kind)).collect();
-        let lists: Map<_, _> = FieldType::ALL.into_iter().map(|kind| (kind.name().into(), self.many(kind))).collect();
+        let kinds = FieldType::ALL.into_iter().filter(|&kind| kind != FieldType::Items);
+        let lists: Map<_, _> = kinds.map(|kind| (kind.name().into(), self.many(kind))).collect();
         let rules = (0..self.rng.usize(..6)).map(|number| {
             let id = format!("{}{number}", self.sometimes(Self::awkward).unwrap_or("r"));
             json!({"id": id, "name": self.sometimes(Self::awkward), "when": self.condition(3), "then": self.then()})
@@ -92,16 +93,21 @@ impl Random {
     fn test(&mut self) -> Value {
         let fields: &Fields = &[&self.fields[..], &[(NOW, FieldType::Datetime)]].concat();
         let (path, kind) = self.pick(fields.to_vec());
-        let inexact = [Op::Contains, Op::ContainsAny, Op::StartsWith, Op::EndsWith, Op::During];
+        let inexact = [Op::Contains, Op::ContainsAny, Op::StartsWith, Op::EndsWith, Op::During, Op::InIpRange];
         let ops = Op::ALL.into_iter().filter(|op| op.applies_to(kind) && !(self.exact && inexact.contains(op)));
         let op = self.pick(ops.collect::<Vec<_>>());
         let needles = ["pay", "PAY", "ay l", "Σ", "i", "\n"];
+        let lists = Vec::from_iter(fields.iter().filter(|(_, other)| *other == FieldType::List));
+        let takes_list =
+            !self.exact && op.takes_other_list() && matches!(kind.family(), FieldType::Text | FieldType::List);
         let (key, operand) = match op {
             Op::IsPresent | Op::IsMissing => return json!({"field": path, "op": op}),
             Op::Between => ("value", json!([self.constant(kind), self.constant(kind)])),
             Op::Contains | Op::StartsWith | Op::EndsWith => ("value", json!(self.pick(needles))),
             Op::ContainsAny => ("value", json!(self.some(needles))),
             Op::During => ("value", self.window()),
+            Op::InIpRange => ("value", json!(self.some(IP_RANGES))),
+            _ if takes_list && !lists.is_empty() && self.rng.u8(..4) == 0 => ("other", json!(self.pick(lists).0)),
             _ if op.takes_many() && self.rng.bool() => ("list", json!(kind.name())),
             _ if op.takes_many() => ("value", self.many(kind)),
             _ if !self.exact && self.rng.u8(..4) == 0 => {
@@ -147,7 +153,11 @@ impl Random {
     }
 
     fn readable(&mut self, kind: FieldType) -> Value {
-        if kind == FieldType::List { self.many(kind) } else { self.value(kind) }
+        match kind {
+            FieldType::List => self.many(kind),
+            FieldType::Text if !self.exact && self.rng.u8(..4) == 0 => self.pick(IP_ADDRESSES).into(),
+            _ => self.value(kind),
+        }
     }
 
     /// An integer field may be compared with a fraction.

@@ -46,6 +46,24 @@ pub const KEYS: [&str; 12] =
 
 pub const ZONES: [&str; 5] = ["UTC", "Asia/Shanghai", "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe"];
 
+pub const IP_ADDRESSES: [&str; 12] = [
+    "10.0.0.0",
+    "10.255.255.255",
+    "11.0.0.0",
+    "192.168.1.7",
+    "192.168.1.8",
+    "::ffff:10.1.2.3",
+    "2001:DB8::1",
+    "2001:db9::",
+    "::1",
+    "010.0.0.1",
+    "10.0.0.1/32",
+    "fe80::1%eth0",
+];
+
+pub const IP_RANGES: [&str; 7] =
+    ["10.0.0.0/8", "10.1.0.0/16", "192.168.1.7", "192.168.1.9/29", "2001:db8::/32", "::1", "0.0.0.0/0"];
+
 /// Values of the type `kind`, or the items of a list.
 pub fn values(kind: FieldType) -> Vec<Value> {
     let values = match kind {
@@ -53,6 +71,7 @@ pub fn values(kind: FieldType) -> Vec<Value> {
         FieldType::Choice => json!(["pay", "Pay", "ΟΔΟΣ", AWKWARD[0]]),
         FieldType::Text => json!(["pay", "Pay", "repay", "pay later", "", "ΟΔΟΣ", "οδοσ", "İ", "i", AWKWARD[1]]),
         FieldType::List => json!(["a", "A", "b", "c", "", AWKWARD[4]]),
+        FieldType::Items => json!([]),
         FieldType::Integer => json!([-1, 0, 1, 2, 3, 25, 25000.0, 999_999_999_999_999_i64]),
         FieldType::Number => json!([-2.5, -0.0, 0.1, 0.3, 2, 25, 25.0, 250.0, 499.99, 500, 123_456_789.012_345, 1e-10]),
         FieldType::Date => json!(["0001-01-01", "2000-02-29", "2024-02-29", "2026-03-31", "2026-04-01", "9999-12-31"]),

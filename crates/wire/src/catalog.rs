@@ -12,6 +12,9 @@ pub struct CatalogField {
     pub field: Field,
     /// The heading under which the palette shows it.
     pub group: Option<String>,
+    /// The table that gives its value. When saving, `None` keeps the one that the catalog has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<model::Table>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! One version, for an auditor.
 
-use model::Section;
+use model::{Document, Section};
 use serde::{Deserialize, Serialize};
 
-use crate::{Approval, Assessment, AuditEntry, Validity, VersionInfo};
+use crate::{Approval, Assessment, AuditEntry, Comment, Validity, VersionInfo};
 
 /// All that an auditor asks about one version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,10 +14,14 @@ pub struct Evidence {
     pub sections: Vec<Section>,
     /// `None` for a retirement.
     pub content: Option<Content>,
+    /// The document of the version before it, if there was one and it was not retired.
+    pub before: Option<Document>,
     /// What the checks and the diff said when it was published.
     pub assessment: Assessment,
     pub contributors: Vec<String>,
     pub approvals: Vec<Approval>,
+    /// On its change, oldest first.
+    pub comments: Vec<Comment>,
     /// What happened to its change, oldest first.
     pub activity: Vec<AuditEntry>,
     /// The document's versions, newest first.

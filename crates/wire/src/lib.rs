@@ -37,12 +37,12 @@ pub use id::{
     AccountId, CanaryId, ChangeId, CommentId, DecisionId, DeliveryId, InstanceId, Revision, TokenId, WebhookId,
 };
 pub use instance::{Choice, InboxItem, InstanceCounts, InstanceInfo, InstancePage, NamedInstance, TimelineEntry};
-pub use review::{Approval, Assessment, Permissions, Queue, Review, Seen};
+pub use review::{Approval, Assessment, LastLook, Permissions, Queue, Review, Seen};
 pub use traffic::{
     AskedRule, CHARTED_DAYS, COUNTED_DAYS, Chart, DecisionSummary, Explanation, Filter, Hits, Insight, InsightKind,
     LogCursor, Marks, OverriddenPolicy, PeriodCount, PolicyTrace,
 };
-pub use trial::{Backtest, Canary, CanaryReport, Disagreement, Disagreements, NamedCanary, Shadow};
+pub use trial::{Backtest, Canary, CanaryReport, Disagreement, Disagreements, NamedCanary, Shadow, Total};
 pub use validity::{Phase, Validity};
 pub use webhook::{Chat, Delivery, Topic, Topics, Webhook};
 

@@ -45,9 +45,18 @@ pub struct Review {
     pub canary: Option<Canary>,
     /// What has happened to this change, oldest first.
     pub activity: Vec<AuditEntry>,
-    /// How a fleet of OPA agents decides differently from the server while this is live.
+    /// How a fleet of OPA agents decides differently from the server while this is live. Empty without `has_fleet`.
     pub fleet: Vec<Message>,
+    /// An OPA agent has fetched the bundle, or has reported to this server.
+    pub has_fleet: bool,
     pub may: Permissions,
+}
+
+/// What a reviewer saw of a change before it was edited again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LastLook {
+    pub at: Timestamp,
+    pub document: Document,
 }
 
 /// A change as a page showed it. A step that is taken on that page is refused if it is no longer so.

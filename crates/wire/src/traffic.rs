@@ -98,6 +98,8 @@ pub struct PolicyTrace {
     /// `None` for a canary, which has no number yet.
     pub version: Option<u32>,
     pub fields: Vec<Field>,
+    /// What it calculated. A value that rests on a masked one is masked, and has no lines.
+    pub values: Vec<model::sentence::ValueTrace>,
     pub scope: Condition,
     pub scope_marks: Marks,
     /// The last few rules that were asked. Those before them were false.

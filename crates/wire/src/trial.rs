@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use findings::OutcomeChange;
 use jiff::Timestamp;
 use model::{Decision, Key, Outcome, Request};
 use serde::{Deserialize, Serialize};
@@ -42,12 +43,23 @@ pub struct Backtest {
     pub prompts: [usize; 2],
     /// Of the diff that `rows` belong to.
     pub fingerprint: String,
-    /// One for each row of the diff. A request that several rows describe counts in the first.
+    /// Each change of outcome that a logged request shows, the lenient ones first.
+    pub totals: Vec<Total>,
+    /// One for each consequence of the diff's explanation, in order, or for each of its rows if it has none. A request
+    /// counts once.
     pub rows: Vec<Disagreements>,
     /// Those that no row describes, which only an incomplete diff leaves.
     pub unlisted: Disagreements,
     /// Those whose rules and limits stay, but whose limit the change fills sooner or later than before.
     pub through_limits: Disagreements,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Total {
+    pub change: OutcomeChange,
+    pub count: usize,
+    /// The sum of their amounts. `None` if none has one, or if the viewer may not see them.
+    pub amount: Option<f64>,
 }
 
 impl Backtest {

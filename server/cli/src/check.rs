@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use findings::{Advisories, Code, Proof, Report, Severity};
 use jiff::Timestamp;
-use messages::{Message, count, msg};
+use messages::{Message, count, msg, t};
 
 use crate::documents::{self, Docs, Loaded};
 use crate::report::{Output, example_line};
@@ -17,6 +17,9 @@ pub struct Args {
     docs: Docs,
     #[command(flatten)]
     output: Output,
+    #[arg(help = t!("help-check-all"))]
+    #[arg(long)]
+    all: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -26,29 +29,35 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let now = Timestamp::now();
     let mut report = analysis::check(&policies, &Advisories::built_in(), now);
     report.extend(machines.iter().map(|machine| analysis::check_machine(machine, &[], now)));
-    args.output.print(&report, || lines(&report, &documents), !report.has_errors())
+    args.output.print(&report, || lines(&report, &documents, args.all), !report.has_errors())
 }
 
 /// Errors come last, next to the summary, where a reader of a long log looks first.
-fn lines(report: &Report, documents: &[Loaded]) -> Vec<String> {
+fn lines(report: &Report, documents: &[Loaded], all: bool) -> Vec<String> {
     let files: HashMap<_, _> = documents.iter().map(|loaded| (loaded.document.key(), loaded.file.display())).collect();
     let mut lines = Vec::new();
+    let shown = Vec::from_iter(report.findings.iter().filter(|finding| all || finding.needs_attention()));
     for severity in [Severity::Note, Severity::Warning, Severity::Error] {
-        for finding in report.findings.iter().filter(|finding| finding.severity == severity) {
+        for finding in shown.iter().filter(|finding| finding.severity == severity) {
             let file = &files[&finding.document];
             let severity = severity.label().text().to_lowercase();
             lines.push(format!("{severity}[{}]: {file}: {}", finding.code.name(), finding.part));
             lines.push(format!("  {}", finding.sentences()));
             lines.extend(finding.example.iter().map(example_line));
+            lines
+                .extend(finding.accepted.iter().map(|reason| format!("  {}", msg!("check-accepted", reason = reason))));
             lines.push(String::new());
         }
     }
+    let folded = report.findings.len() - shown.len();
+    lines.extend((folded > 0).then(|| t!("check-folded", findings = count(folded))));
     lines.push(summary(report, documents).text());
     lines
 }
 
 fn summary(report: &Report, documents: &[Loaded]) -> Message {
-    let total = |severity| count(report.findings.iter().filter(|finding| finding.severity == severity).count());
+    let (accepted, open): (Vec<_>, Vec<_>) = report.findings.iter().partition(|finding| finding.accepted.is_some());
+    let total = |severity| count(open.iter().filter(|finding| finding.severity == severity).count());
     let mut sentences = vec![msg!(
         "check-summary",
         documents = count(documents.len()),
@@ -56,6 +65,9 @@ fn summary(report: &Report, documents: &[Loaded]) -> Message {
         warnings = total(Severity::Warning),
         notes = total(Severity::Note),
     )];
+    if !accepted.is_empty() {
+        sentences.push(msg!("check-accepted-total", warnings = count(accepted.len())));
+    }
     if !report.guarantees.is_empty() {
         let proved = report.guarantees.iter().filter(|guarantee| guarantee.status == Proof::Proved).count();
         sentences.push(msg!("check-guarantees", proved = proved, total = report.guarantees.len()));

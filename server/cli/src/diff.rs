@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use findings::{Change, ChangeKind, Diff, LimitChange, MachineDiff, PartChange};
+use findings::{Change, ChangeKind, Diff, Explanation, LimitChange, MachineDiff, PartChange};
 use jiff::Timestamp;
 use messages::{Message, count, msg, t};
 use model::{CompiledMachine, Decision, redline};
 
-use crate::documents;
 use crate::report::{Output, example_line};
+use crate::{documents, explanation};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +21,9 @@ pub struct Args {
     new: PathBuf,
     #[command(flatten)]
     output: Output,
+    #[arg(help = t!("help-diff-all"))]
+    #[arg(long)]
+    all: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -32,8 +35,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (new, new_machines) = side(&args.new)?;
     let now = Timestamp::now();
     let machines = pairs(&old_machines, &new_machines).filter_map(|[old, new]| analysis::diff_machine(old, new, now));
-    let diff = analysis::diff(&old, &new, now).with_machines(machines);
-    args.output.print(&diff, || lines(&diff), diff.equivalent == Some(true))
+    let compare = if args.output.is_json() { analysis::diff } else { analysis::review_diff };
+    let diff = compare(&old, &new, now).with_machines(machines);
+    let explained = |explained: &Explanation| {
+        let mut warnings = analysis::weakened_rules(&old, &new, now);
+        warnings.retain(|warning| {
+            let policy = new.iter().find(|policy| policy.source.key == warning.document);
+            args.all
+                || policy
+                    .is_none_or(|it| it.source.accepted_warnings.iter().all(|it| it.key() != warning.warning_key()))
+        });
+        explanation::lines(explained, &warnings, args.all)
+    };
+    let text = || match diff.explanation.as_ref().filter(|_| !diff.changes.is_empty()) {
+        Some(explanation) => {
+            let gap = (!diff.machines.is_empty()).then(String::new);
+            explained(explanation).into_iter().chain(gap).chain(diff.machines.iter().flat_map(machine_lines)).collect()
+        }
+        None => row_lines(&diff),
+    };
+    args.output.print(&diff, text, diff.equivalent == Some(true))
 }
 
 /// Pairs machines by key. Agents name a machine by its key, so a renamed one counts as removed and added.
@@ -69,7 +90,8 @@ fn machine_lines(MachineDiff { document, equivalent, parts, permissions, example
     lines
 }
 
-fn lines(diff: &Diff) -> Vec<String> {
+/// For a diff that has no change of a policy to explain, or that changes the action catalog.
+fn row_lines(diff: &Diff) -> Vec<String> {
     let rows = diff.changes.iter().flat_map(|change| {
         let when = format!("  {}", msg!("diff-when", condition = &change.when));
         [heading(change).text(), when, example_line(&change.example), String::new()]

@@ -13,6 +13,7 @@ mod diff;
 mod documents;
 mod environment;
 mod eval;
+mod explanation;
 mod export;
 mod import;
 mod input;

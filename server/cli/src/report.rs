@@ -27,6 +27,10 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn is_json(&self) -> bool {
+        matches!(self.format, Format::Json)
+    }
+
     /// Prints `result`, or the lines that `text` makes of it. Exits with 1 unless it `passed`.
     pub fn print(&self, result: &impl Serialize, text: impl FnOnce() -> Vec<String>, passed: bool) -> Result<ExitCode> {
         let mut out = BufWriter::new(io::stdout().lock());

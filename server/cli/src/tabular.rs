@@ -17,7 +17,7 @@ pub struct Flags {
     #[arg(long, value_name = "LABEL")]
     encoding: Option<String>,
     #[arg(help = t!("help-sheet"))]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, visible_alias = "table", value_name = "NAME")]
     sheet: Option<String>,
     #[arg(help = t!("help-header-row"))]
     #[arg(long, value_name = "ROW")]

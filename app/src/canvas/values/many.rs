@@ -71,7 +71,7 @@ pub fn ValuesBox(
     initial: Vec<Value>,
     on_change: impl Fn(Vec<Value>) + Copy + Send + Sync + 'static,
 ) -> impl IntoView {
-    let text = typed::values_text(&initial);
+    let text = typed::field_values_text(&initial, &field);
     let initial = StoredValue::new(initial);
     let field = StoredValue::new(field);
     let area = NodeRef::<html::Textarea>::new();

@@ -1,6 +1,7 @@
 //! Inputs for the values of conditions and requests. Each reports `None` while it is empty. While it holds text that
 //! cannot be read, it reports the value that it began with, and its form cannot be submitted.
 
+mod items;
 mod many;
 mod operand;
 mod row;

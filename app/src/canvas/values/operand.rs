@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use messages::t;
-use model::{Field, Op, Operand, OperandShape, sentence};
+use model::{Field, FieldType, Op, Operand, OperandShape, sentence};
 use serde_json::Value;
 
-use super::many::ManyInput;
+use super::many::{ManyInput, ValuesBox};
 use super::scalar::ScalarInput;
 use super::window::WindowInput;
 use crate::components::{Tab, Tabs};
@@ -26,51 +26,41 @@ pub fn OperandInput(
     #[prop(into)] on_change: Callback<(Option<Operand>,)>,
 ) -> impl IntoView {
     let draft = expect_context::<Draft>();
-    let (source, value, name) = match initial {
-        Some(Operand::List(name)) => (Source::List, None, Some(name)),
-        Some(Operand::Other(path)) => (Source::Other, None, Some(path)),
-        Some(Operand::Value(value)) => (Source::Value, Some(value), None),
-        None => (Source::Value, None, None),
+    let (source, value, list, other) = match initial {
+        Some(Operand::List(name)) => (Source::List, None, Some(name), None),
+        Some(Operand::Other(path)) => (Source::Other, None, None, Some(path)),
+        Some(Operand::Value(value)) => (Source::Value, Some(value), None, None),
+        None => (Source::Value, None, None, None),
     };
     let source = RwSignal::new(source);
     let value = StoredValue::new(value);
-    let name = StoredValue::new(name);
+    let [list, other] = [list, other].map(StoredValue::new);
     let offered = untrack(|| draft.suggested_values(&field));
     let field = if field.values.is_some() { field } else { Field { suggestions: offered, ..field } };
-    let fits = |other: &Field| other.path != field.path && other.kind.family() == field.kind.family();
-    let others = untrack(|| draft.offered_fields()).into_iter().chain([Field::now().clone()]).filter(fits);
-    let others: Vec<_> = others.map(|other| (other.path.clone(), sentence::field_label(&other).text())).collect();
+    let others = comparable(&field, op, untrack(|| draft.offered_fields()));
+    let others: Vec<_> = others.iter().map(|other| (other.path.clone(), sentence::field_label(other).text())).collect();
 
-    let second = if op.takes_many() {
-        Some((Source::List, t!("value-named-list")))
-    } else {
-        (op.takes_other() && !others.is_empty()).then(|| (Source::Other, t!("value-another-field")))
-    };
-    let switch = second.map(|(second, label)| {
+    let list_tab = op.takes_many().then(|| (Source::List, t!("value-named-list")));
+    let other_tab = (!others.is_empty()).then(|| (Source::Other, t!("value-another-field")));
+    let switch = (list_tab.is_some() || other_tab.is_some()).then(|| {
         let first = if op.takes_many() { t!("value-many") } else { t!("value-a-value") };
-        view! {
-            <Tabs label=t!("value-compare-with") switch=true>
-                <Tab current=source value=Source::Value>{first}</Tab>
-                <Tab current=source value=second>{label}</Tab>
-            </Tabs>
-        }
+        let tabs = [Some((Source::Value, first)), list_tab, other_tab].into_iter().flatten();
+        let tab = move |(value, label): (Source, String)| view! { <Tab current=source value>{label}</Tab> };
+        view! { <Tabs label=t!("value-compare-with") switch=true>{tabs.map(tab).collect_view()}</Tabs> }
     });
-    let report = move || {
-        on_change.run((match source.get_untracked() {
-            Source::Value => value.get_value().map(Operand::Value),
-            Source::List => name.get_value().map(Operand::List),
-            Source::Other => name.get_value().map(Operand::Other),
-        },));
+    let operand = move || match source.get_untracked() {
+        Source::Value => value.get_value().map(Operand::Value),
+        Source::List => list.get_value().map(Operand::List),
+        Source::Other => other.get_value().map(Operand::Other),
     };
-    // Switching to the other tab changes nothing until something is chosen there.
-    let is_filled =
-        move |source| if source == Source::Value { value.read_value().is_some() } else { name.read_value().is_some() };
-    Effect::watch(move || source.get(), move |&source, _, _| _ = is_filled(source).then(report), false);
+    let report = move || on_change.run((operand(),));
+    // Switching to another tab changes nothing until something is chosen there.
+    Effect::watch(move || source.get(), move |_, _, _| _ = operand().is_some().then(report), false);
     let set_value = Callback::new(move |next| {
         value.set_value(next);
         report();
     });
-    let named = move |label: String, choices: Vec<(String, String)>| {
+    let named = move |name: StoredValue<Option<String>>, label: String, choices: Vec<(String, String)>| {
         let options = choices.into_iter().map(|(key, text)| {
             let selected = name.read_value().as_ref() == Some(&key);
             view! { <option value=key selected=selected>{text}</option> }
@@ -88,7 +78,7 @@ pub fn OperandInput(
     };
     let body = move || match source.get() {
         Source::Value => value_input(field.clone(), op, value.get_value(), set_value),
-        Source::Other => named(t!("value-other-field"), others.clone()).into_any(),
+        Source::Other => named(other, t!("value-other-field"), others.clone()).into_any(),
         Source::List => {
             let lists = draft.now().lists().keys().map(|name| (name.clone(), name.clone())).collect();
             let kind = field.kind;
@@ -101,7 +91,7 @@ pub fn OperandInput(
             };
             view! {
                 <div class="row">
-                    {named(t!("value-list"), lists)}
+                    {named(list, t!("value-list"), lists)}
                     <button type="button" class="btn" on:click=create>{t!("data-new-list")}</button>
                 </div>
             }
@@ -109,6 +99,23 @@ pub fn OperandInput(
         }
     };
     view! { {switch} {body} }
+}
+
+/// The fields that `field` can be tested against. The field of an item can also be tested against the item's others.
+fn comparable(field: &Field, op: Op, offered: Vec<Field>) -> Vec<Field> {
+    let wanted = match field.kind.family() {
+        family if op.takes_other() => family,
+        FieldType::Text | FieldType::List if op.takes_other_list() => FieldType::List,
+        _ => return Vec::new(),
+    };
+    let all = Field::flattened(&offered);
+    let closed = Vec::from_iter(all.iter().filter(|it| it.kind == FieldType::Items && !field.runs_through(&it.path)));
+    let fits = |other: &&Field| {
+        other.path != field.path
+            && other.kind.family() == wanted
+            && !closed.iter().any(|items| other.runs_through(&items.path))
+    };
+    all.iter().chain([Field::now()]).filter(fits).cloned().collect()
 }
 
 fn value_input(field: Field, op: Op, initial: Option<Value>, on_change: Callback<Option<Value>>) -> AnyView {
@@ -130,6 +137,14 @@ fn value_input(field: Field, op: Op, initial: Option<Value>, on_change: Callback
                 }
             };
             view! { {end(0, t!("value-from"))} {end(1, t!("value-up-to"))} }.into_any()
+        }
+        OperandShape::Many if op == Op::InIpRange => {
+            let on_change = move |ranges: Vec<Value>| on_change.run((!ranges.is_empty()).then(|| ranges.into()));
+            view! {
+                <ValuesBox field label=t!("value-many") hint="10.0.0.0/8".into() initial=items on_change />
+                <small>{t!("value-ip-ranges-hint")}</small>
+            }
+            .into_any()
         }
         OperandShape::Many => {
             view! { <ManyInput field=field label=t!("value-many") initial=items on_change=on_change /> }.into_any()

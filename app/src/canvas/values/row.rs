@@ -5,6 +5,7 @@ use messages::t;
 use model::{Field, FieldType, NOW, sentence};
 use serde_json::Value;
 
+use super::items::items_row;
 use super::many::ValuesBox;
 use super::scalar::ScalarInput;
 
@@ -14,6 +15,7 @@ const LONG_LABEL_BYTES: usize = 24;
 pub fn value_row(field: Field, initial: Option<Value>, on_change: Callback<Option<Value>>) -> AnyView {
     let label = sentence::field_label(&field).text();
     let input = match field.kind {
+        FieldType::Items => return items_row(field, initial, on_change, value_row),
         FieldType::List => list_input(field, label.clone(), initial, on_change),
         _ => {
             let placeholder = if field.path == NOW { t!("value-now") } else { t!("value-not-given") };

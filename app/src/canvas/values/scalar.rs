@@ -32,7 +32,7 @@ pub fn ScalarInput(
     let error = RwSignal::new(None::<Message>);
     let text = match &initial {
         Some(Value::Bool(holds)) if kind == FieldType::Boolean => if *holds { YES } else { NO }.to_owned(),
-        other => other.as_ref().map(typed::text).unwrap_or_default(),
+        other => other.as_ref().map(|value| typed::field_text(value, &field)).unwrap_or_default(),
     };
     let initial = StoredValue::new(initial);
     let changed = move |event: web_sys::Event| {
@@ -95,6 +95,14 @@ pub fn ScalarInput(
         true => t!("value-now-in-zone", zone = zone),
         false => t!("value-in-zone", zone = zone),
     });
+    // Once the box is left, "43" becomes "43%", which shows how it was read.
+    let tidy = move |event: web_sys::FocusEvent| {
+        let field = reader.try_get_value().filter(|field| field.show.is_some());
+        let read = field.and_then(|field| Some((typed::field_value(&event_target_value(&event), &field).ok()?, field)));
+        if let Some((value, field)) = read {
+            event_target::<HtmlInputElement>(&event).set_value(&typed::field_text(&value, &field));
+        }
+    };
     let problem = move || {
         let cause = error.get()?.capitalized().text();
         Some(view! { <small class="bad" role="alert">{cause}</small> })
@@ -114,6 +122,7 @@ pub fn ScalarInput(
                 data-focus
                 on:input=changed
                 on:keyup=recheck
+                on:blur=tidy
                 on:invalid=move |event| _ = error.get_untracked().map(|_| focus_invalid(event))
             />
             <datalist id=list.clone()>

@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use messages::{count, t};
 use model::{Document, Part, sentence};
 
-use crate::components::Icon;
+use super::accept::AcceptedWarnings;
+use crate::components::{Checkbox, Icon};
 use crate::draft::{Checks, Draft};
 use crate::editor::findings;
 
@@ -21,11 +22,13 @@ pub fn Findings() -> impl IntoView {
         view! { <button type="button" class="link place" on:click=move |_| draft.show(&part)>{name}</button> }
             .into_any()
     };
+    let notes = Memo::new(move |_| checks.checked.read().as_ref().map_or(0, |checked| checked.notes));
     let list = move || {
         let problems = checks.problems.get();
         let mut found = checks.findings(|_| true);
-        found.sort_by_key(|found| (found.inherited, found.severity));
-        let total = problems.len() + checks.checked.read().as_ref().map_or(0, |checked| checked.findings);
+        found.sort_by_key(|found| (!found.is_notable(), found.inherited, found.severity));
+        let asked = if checks.shows_notes.get() { notes.get() } else { 0 };
+        let total = problems.len() + asked + checks.checked.read().as_ref().map_or(0, |checked| checked.findings);
         let problems = problems.iter().map(|problem| findings::problem(problem, Some(place(&problem.part))));
         let found = found.into_iter().map(|finding| {
             let place = match checks.is_own(&finding) {
@@ -47,7 +50,14 @@ pub fn Findings() -> impl IntoView {
         Document::Catalog(_) => t!("checks-clear-catalog"),
     };
     let clean = move || {
-        !checks.busy.get() && checks.problems.read().is_empty() && checks.report(|report| report.findings.is_empty())
+        !checks.busy.get()
+            && checks.problems.read().is_empty()
+            && checks.findings(::findings::Finding::is_notable).is_empty()
+    };
+    let ask_for_notes = move || {
+        let label = t!("checks-show-notes", notes = count(notes.get()));
+        (notes.get() > 0)
+            .then(|| view! { <Checkbox label hint=t!("checks-show-notes-hint") value=checks.shows_notes /> })
     };
     view! {
         <section class="finding-list">
@@ -61,6 +71,8 @@ pub fn Findings() -> impl IntoView {
                 <Icon name="approve" class="good" />{all_clear}
             </p>
             {list}
+            {ask_for_notes}
+            <AcceptedWarnings />
         </section>
     }
 }

@@ -86,7 +86,7 @@ pub fn Data() -> impl IntoView {
                 <h2>{t!("palette-fields")}</h2>
                 <small>{t!("data-fields-about")}</small>
             </div>
-            {move || draft.fields.read().iter().map(field).collect_view()}
+            {move || draft.fields.read().iter().filter(|field| !field.is_calculated()).map(field).collect_view()}
         </section>
         <section>
             <div>

@@ -1,5 +1,6 @@
 //! The column beside the canvas.
 
+mod accept;
 mod checks;
 mod data;
 mod guarantees;

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use messages::t;
 use model::Document;
 
+use super::accept::AcceptDialog;
 use super::checks::Findings;
 use super::data::{Data, outdated_fields};
 use super::guarantees::GuaranteeSummary;
@@ -71,6 +72,7 @@ pub fn Panel(tab: RwSignal<PanelTab>, #[prop(optional)] parts: Option<PanelParts
             </Tabs>
             {body}
         </aside>
+        <AcceptDialog />
     }
 }
 

@@ -12,6 +12,7 @@ use super::outcomes::{ThenButton, then_details};
 use super::rule_card::RuleCard;
 use super::rule_list::RuleList;
 use super::toolbar::{SelectionBar, Toolbar};
+use super::values::Values;
 use crate::canvas::{ConditionLine, Target};
 use crate::components::{Icon, Windowed, hit_count};
 use crate::draft::{Checks, Draft};
@@ -27,6 +28,7 @@ pub fn Cards() -> impl IntoView {
         <div class="rules">
             <Guide />
             <ScopeCard />
+            <Values />
             <Toolbar />
             <div><Windowed keys=list.listed estimate=CARD_HEIGHT row=card reveal=list.reveal /><AddRule /></div>
             <OtherwiseCard />

@@ -76,7 +76,7 @@ fn dialog(draft: Draft, index: usize) -> AnyView {
     let per = RwSignal::new(old.per);
     let task = Task::default();
     let mut fields = draft.offered_fields();
-    fields.retain(|field| field.kind != FieldType::List);
+    fields.retain(|field| !matches!(field.kind, FieldType::List | FieldType::Items) && !field.is_calculated());
     let each = fields
         .iter()
         .map(|field| (Some(field.path.clone()), t!("limit-per-field", field = sentence::field_label(field))));

@@ -7,6 +7,7 @@ mod guarantees;
 mod guide;
 mod layout;
 mod limits;
+mod message;
 mod outcomes;
 mod outputs;
 mod rego;
@@ -16,5 +17,6 @@ mod table;
 mod tests;
 mod toolbar;
 mod try_it;
+mod values;
 
 pub use layout::PolicyEditor;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use leptos::html;
 use leptos::prelude::*;
 use messages::t;
-use model::{Edit, Lists, Outcome, Part, Policy, Rule, Then, sentence};
-use serde_json::{Map, Value};
+use model::{Edit, Field, Lists, Outcome, Part, Policy, Rule, Then, sentence};
 
-use super::outputs::Outputs;
+use super::message::MessageInput;
+use super::outputs::{OutputSet, Outputs};
 use crate::browser;
 use crate::canvas::{Block, DragItem, PaletteSection, Target};
 use crate::components::{Form, Icon, OutcomeBadge, Popover, keyed_view, outcome_style};
@@ -39,7 +39,8 @@ fn delegate_target(then: &Then) -> Option<&str> {
 }
 
 fn lacks_delegate(then: &Then) -> bool {
-    then.outcome == Some(Outcome::DelegateToSubAgent) && !then.outputs.contains_key(Then::TARGET)
+    let is_named = then.outputs.contains_key(Then::TARGET) || then.formulas.contains_key(Then::TARGET);
+    then.outcome == Some(Outcome::DelegateToSubAgent) && !is_named
 }
 
 pub fn outcome_section(draft: Draft) -> PaletteSection {
@@ -122,6 +123,9 @@ pub fn then_details(draft: Draft, part: Part, then: &Then, description: Option<&
     let mut details = Vec::from_iter(target.map(|target| t!("then-delegates-to", target = target)));
     details.extend(then.message.iter().map(|message| t!("then-says", message = message)));
     details.extend(outputs.map(|(name, value)| sentence::output(name, value).text()));
+    details.extend(then.formulas.iter().map(|(name, term)| {
+        t!("then-calculated-output", name = name, formula = sentence::term(term, &draft.fields.read()))
+    }));
     details.extend(description.map(String::from));
     let ask = lacks_delegate(then).then(|| {
         let open = move |_| draft.open(Popup::Then(part.clone()));
@@ -186,21 +190,31 @@ fn ThenForm(part: Part) -> impl IntoView {
     let starts_with_target = lacks_delegate(&initial);
     initial.outputs.retain(|name, _| named.is_none() || name != Then::TARGET);
     let target = RwSignal::new(named.clone());
-    let others = StoredValue::new(initial.outputs.clone());
-    let write_outputs = move || {
-        let target = target.get_untracked().map(|name| (Then::TARGET.into(), name.into()));
-        change(&|then| then.outputs = others.get_value().into_iter().chain(target.clone()).collect());
+    let others = StoredValue::new(OutputSet { constants: initial.outputs, formulas: initial.formulas });
+    let write_outputs = move |needed: Vec<Field>| {
+        let OutputSet { constants, formulas } = others.get_value();
+        let target = target.get_untracked().filter(|_| !formulas.contains_key(Then::TARGET));
+        let outputs = constants.into_iter().chain(target.map(|name| (Then::TARGET.into(), name.into()))).collect();
+        let edit = then_edit(draft, &part.read_value(), |then| (then.outputs, then.formulas) = (outputs, formulas));
+        draft.type_in(Edit::Many(vec![Edit::UseFields(needed), edit]));
     };
     let retarget = move |event| {
         target.set(written(event_target_value(&event).trim().into()));
-        write_outputs();
+        write_outputs(Vec::new());
     };
     let had_target = named.is_some();
+    let message_text = initial.message;
     let delegates = move || then.read().as_ref().and_then(|then| then.outcome) == Some(Outcome::DelegateToSubAgent);
-    let message = move |event| change(&|then| then.message = written(event_target_value(&event)));
-    let outputs = Callback::new(move |outputs: Map<String, Value>| {
+    let fields = untrack(|| draft.offered_fields());
+    let message = Callback::new(move |text: String| {
+        let fields = untrack(|| draft.offered_fields());
+        let mut needed = Vec::new();
+        let edit = then_edit(draft, &part.read_value(), |then| needed = then.type_message(&text, &fields));
+        draft.type_in(Edit::Many(vec![Edit::UseFields(needed), edit]));
+    });
+    let outputs = Callback::new(move |(outputs, needed)| {
         others.set_value(outputs);
-        write_outputs();
+        write_outputs(needed);
     });
     view! {
         <Form on_submit=move || draft.close()>
@@ -228,11 +242,8 @@ fn ThenForm(part: Part) -> impl IntoView {
                     />
                     <small>{t!("then-delegate-hint")}</small>
                 </label>
-                <label class="labelled">
-                    {t!("then-message")}
-                    <input class="input" placeholder=t!("then-optional") value=initial.message on:input=message />
-                </label>
-                <Outputs initial=initial.outputs on_change=outputs />
+                <MessageInput initial=message_text fields on_change=message />
+                <Outputs initial=others.get_value() on_change=outputs />
             </fieldset>
             <div class="buttons"><button class="btn primary small">{t!("button-done")}</button></div>
         </Form>

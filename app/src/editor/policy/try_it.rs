@@ -3,14 +3,20 @@
 use jiff::Timestamp;
 use jobs::Tried;
 use leptos::prelude::*;
-use messages::{Message, t};
+use messages::{Message, msg, t};
 use model::request::ACTION_NAME;
-use model::{Decision, Edit, Field, NOW, Outcome, Policy, Reason, Request, TestCase, request, sentence};
+use model::sentence::ValueTrace;
+use model::{
+    Decision, Edit, Field, FieldType, NOW, Outcome, Policy, Reason, Request, TableMatch, TestCase, request, sentence,
+};
 
 use super::expectation::ExpectedOutcome;
 use crate::canvas::value_row;
-use crate::components::{Icon, OutcomeBadge, keyed_view, toast};
+use crate::components::{CalculatedValues, Icon, OutcomeBadge, keyed_view, toast};
 use crate::draft::{Checks, Draft, written};
+
+/// The calculated values below the result have all the lines.
+const REASONS_SHOWN: usize = 6;
 
 #[component]
 pub fn TryIt() -> impl IntoView {
@@ -30,12 +36,15 @@ pub fn TryIt() -> impl IntoView {
         false => old.cloned().flatten(),
     });
     let fields = Memo::new(move |_| {
-        let mut fields = draft.fields.get();
+        let mut fields = request_fields(draft);
         let tried = checks.tried.read();
         let trying = draft.trying.read();
         // Another live policy may need a value that this one does not read.
         for field in checks.live_fields.read_value().iter() {
-            let needed = tried.as_ref().is_some_and(|tried| tried.overall.fields.contains(&field.path));
+            let is_its = |path: &String| {
+                path.strip_prefix(&field.path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            };
+            let needed = tried.as_ref().is_some_and(|tried| tried.overall.fields.iter().any(is_its));
             let given = trying.as_ref().is_some_and(|request| request::get(request, &field.path).is_some());
             if (needed || given) && Field::find(&fields, &field.path).is_none() {
                 fields.push(field.clone());
@@ -45,7 +54,7 @@ pub fn TryIt() -> impl IntoView {
         let name = trying.as_ref().map_or(action.get(), |request| request::get(request, ACTION_NAME).cloned());
         let name = name.as_ref().and_then(|name| name.as_str()).unwrap_or_default();
         for field in checks.live_catalog.read_value().iter().flat_map(|catalog| catalog.fields_for(name)) {
-            if Field::find(&fields, &field.path).is_none() {
+            if !field.is_calculated() && Field::find(&fields, &field.path).is_none() {
                 fields.push(field);
             }
         }
@@ -68,12 +77,20 @@ pub fn TryIt() -> impl IntoView {
         *cleared.write() += 1;
     };
     let result = move || match (draft.trying.read().is_some(), checks.tried.get()) {
+        (true, Some(_)) if checks.answered.get() != draft.trying.get() => {
+            view! { <p class="muted">{t!("try-working")}</p> }.into_any()
+        }
         (true, Some(tried)) => result(draft, checks, tried),
         (true, None) if !checks.busy.get() && checks.checked.read().is_none() => {
             view! { <p class="muted">{t!("try-unfinished")}</p> }.into_any()
         }
         _ => view! { <p class="muted">{t!("try-empty")}</p> }.into_any(),
     };
+    let values = Memo::new(move |_| {
+        let fields = draft.fields.read();
+        let has_card = |value: &&ValueTrace| Field::find(&fields, &value.path).is_some_and(|field| !field.is_inline());
+        draft.values.read().iter().filter(has_card).cloned().collect::<Vec<_>>()
+    });
     view! {
         <section aria-label=t!("try-request")>
             <div class="row">
@@ -87,11 +104,47 @@ pub fn TryIt() -> impl IntoView {
             </div>
         </section>
         <section aria-label=t!("try-result") aria-live="polite"><h2>{t!("try-result")}</h2>{result}</section>
+        <section aria-label=t!("try-values") hidden=move || values.read().is_empty()>
+            <h2>{t!("try-values")}</h2>
+            <CalculatedValues values />
+        </section>
     }
+}
+
+fn request_fields(draft: Draft) -> Vec<Field> {
+    draft.fields.read().iter().filter(|field| !field.is_calculated()).cloned().collect()
+}
+
+/// "Close to the daily limit (+30), New account (+25)": the lines of the scores that the deciding rule rests on. Where
+/// no rule decided, those that any rule rests on.
+fn reasons(policy: &Policy, decision: &Decision, values: &[ValueTrace]) -> Option<String> {
+    let rules = policy.rules.iter().filter(|rule| decision.rule_id.as_ref().is_none_or(|id| rule.id == *id));
+    let read = policy.definitions().needed(rules.flat_map(|rule| rule.when.paths()));
+    let is_score = |path: &str| {
+        let field = policy.field(path).filter(|field| field.kind.family() == FieldType::Number);
+        field.and_then(|field| policy.table(field.table.as_ref()?)).is_some_and(|table| table.mode == TableMatch::All)
+    };
+    let scores = values.iter().filter(|value| read.contains(&value.path) && is_score(&value.path));
+    let lines =
+        scores.flat_map(|score| &score.lines).map(|line| msg!("try-line", name = &line.name, points = &line.shown));
+    let lines = Vec::from_iter(lines.take(REASONS_SHOWN));
+    (!lines.is_empty()).then(|| Message::list(lines).text())
+}
+
+/// "Share of limit has no value. It divides by zero.": why each calculated value that the decision lacks has none.
+fn causes(decision: &Decision, values: &[ValueTrace]) -> Vec<String> {
+    let cause = |value: &ValueTrace| {
+        let why = value.why_none.as_ref()?;
+        Some(t!("try-no-value", field = &value.label, cause = why))
+    };
+    values.iter().filter(|value| decision.fields.contains(&value.path)).filter_map(cause).collect()
 }
 
 fn result(draft: Draft, checks: Checks, Tried { own, overall, refusals, suggestions }: Tried) -> AnyView {
     let (title, detail) = draft.now().as_policy().map(|policy| explain(policy, own.as_ref())).unwrap_or_default();
+    let reasons =
+        draft.now().as_policy().zip(own.as_ref()).and_then(|(policy, own)| reasons(policy, own, &draft.values.read()));
+    let causes = own.as_ref().map(|own| causes(own, &draft.values.read())).unwrap_or_default();
     let badge = own.as_ref().map(|own| view! { <OutcomeBadge outcome=own.decision /> });
     let refusals = Vec::from_iter(refusals.into_iter().map(|text| {
         view! { <p class="item"><Icon name="x" class="error" /><span>{sentence::full(text).text()}</span></p> }
@@ -128,7 +181,9 @@ fn result(draft: Draft, checks: Checks, Tried { own, overall, refusals, suggesti
         <div class="card result">
             <div class="stack">
                 <div class="row">{badge}<b>{title}</b></div>
+                {reasons.map(|text| view! { <small class="reasons">{text}</small> })}
                 {detail.map(|text| view! { <small>{text}</small> })}
+                {causes.into_iter().map(|text| view! { <small>{text}</small> }).collect_view()}
             </div>
             {overruled}
             {refusals}
@@ -174,7 +229,7 @@ fn explain(policy: &Policy, decision: Option<&Decision>) -> (String, Option<Stri
 /// The test keeps its time, so that it gives the same answer on any day.
 fn save_as_test(draft: Draft, expect: Outcome) {
     let mut input = draft.trying.get_untracked().unwrap_or_default();
-    let mut fields = draft.fields.get_untracked();
+    let mut fields = untrack(|| request_fields(draft));
     if fields.len() > 1 {
         fields.retain(|field| field.path != ACTION_NAME);
     }

@@ -12,6 +12,7 @@ use crate::components::*;
 enum Kind {
     Depends,
     Below,
+    Above,
     Unlimited,
     Highest,
     Value,
@@ -22,6 +23,7 @@ fn kind_options() -> Vec<(Kind, String)> {
     vec![
         (Kind::Depends, t!("advisory-kind-depends")),
         (Kind::Below, t!("advisory-kind-below")),
+        (Kind::Above, t!("advisory-kind-above")),
         (Kind::Unlimited, t!("advisory-kind-unlimited")),
         (Kind::Highest, t!("advisory-kind-highest")),
         (Kind::Value, t!("advisory-kind-value")),
@@ -55,6 +57,10 @@ impl From<Advisory> for FormState {
                 limit = sentence::number(*given);
                 Kind::Below
             }
+            Pattern::Above { limit: given } => {
+                limit = sentence::number(*given);
+                Kind::Above
+            }
             Pattern::Value { words: given } => {
                 words = given.join(", ");
                 Kind::Value
@@ -72,11 +78,11 @@ impl From<Advisory> for FormState {
 impl FormState {
     fn advisory(self) -> Result<Advisory, Message> {
         let Self { mut entry, fix: label, fix_outcome: outcome, .. } = self;
+        let limit = || typed::number(&self.limit).map_err(|cause| msg!("advisory-limit-invalid", cause = cause));
         entry.matches.pattern = match self.kind {
             Kind::Depends => Pattern::Depends,
-            Kind::Below => Pattern::Below {
-                limit: typed::number(&self.limit).map_err(|cause| msg!("advisory-limit-invalid", cause = cause))?,
-            },
+            Kind::Below => Pattern::Below { limit: limit()? },
+            Kind::Above => Pattern::Above { limit: limit()? },
             Kind::Unlimited => Pattern::Unlimited,
             Kind::Highest => Pattern::Highest,
             Kind::Value => Pattern::Value { words: texts(msg!("advisory-value-words"), &self.words)? },
@@ -86,7 +92,7 @@ impl FormState {
         entry.matches.unless = texts(msg!("advisory-unless-words"), &self.unless)?;
         let message = Some(self.fix_message).filter(|message| !message.trim().is_empty());
         let outputs = entry.offer.map(|offer| offer.then.outputs).unwrap_or_default();
-        entry.offer = outcome.map(|_| Offer { label, then: Then { outcome, message, outputs } });
+        entry.offer = outcome.map(|_| Offer { label, then: Then { outcome, message, outputs, ..Then::default() } });
         Ok(entry)
     }
 }
@@ -131,7 +137,9 @@ pub fn AdvisoryDialog(
     let about_fields = move || {
         let detail = match kind.get() {
             Kind::Otherwise => return None,
-            Kind::Below => view! { <TextBox label=t!("advisory-limit") value=text(|at| &mut at.limit) /> }.into_any(),
+            Kind::Below | Kind::Above => {
+                view! { <TextBox label=t!("advisory-limit") value=text(|at| &mut at.limit) /> }.into_any()
+            }
             Kind::Value => {
                 view! { <TextBox label=t!("advisory-value-words") value=text(|at| &mut at.words) /> }.into_any()
             }

@@ -44,7 +44,7 @@ pub fn AdvisoriesPage() -> impl IntoView {
             OpenDialog::Removing(entry) => view! { <RemoveDialog entry on_saved on_close /> }.into_any(),
         })
     };
-    let draw = move |Advisories { entries }| {
+    let draw = move |Advisories { entries, .. }| {
         if entries.is_empty() {
             let text = t!("advisory-empty-text");
             return view! { <Empty icon="warn" title=t!("advisory-empty") text /> }.into_any();
@@ -136,6 +136,7 @@ fn shown_on(Matcher { fields, unless, types, outcomes, pattern }: &Matcher) -> M
     let rule = match pattern {
         Pattern::Otherwise => return msg!("advisory-on-otherwise", outcomes = any_outcome),
         Pattern::Depends => msg!("advisory-on-depends", fields = fields),
+        Pattern::Above { limit } => msg!("advisory-on-above", limit = sentence::number(*limit), fields = fields),
         Pattern::Below { limit } => msg!("advisory-on-below", limit = sentence::number(*limit), fields = fields),
         Pattern::Unlimited => msg!("advisory-on-unlimited", fields = fields),
         Pattern::Highest => msg!("advisory-on-highest", fields = fields),

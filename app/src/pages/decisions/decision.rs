@@ -85,7 +85,7 @@ fn with_fields_of(key: Option<Key>, fields: Vec<Field>) -> Signal<Vec<Field>> {
     Signal::derive(move || {
         let document = document.value.read();
         let own = document.iter().flatten().flat_map(|document| document.fields());
-        own.chain(&fields).cloned().collect()
+        own.filter(|field| !field.is_calculated()).chain(&fields).cloned().collect()
     })
 }
 

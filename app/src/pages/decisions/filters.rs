@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, civil};
 use leptos::prelude::*;
 use messages::t;
-use model::{Document, Key, Kind, Outcome, Reason, sentence};
+use model::{Document, Field, FieldType, Key, Kind, Outcome, Reason, sentence};
 use wire::{DocumentInfo, Filter};
 
 use crate::components::{Bound, Icon, Select, TextBox, format, load};
@@ -81,9 +81,11 @@ pub fn Filters(filter: Bound<Filter>, typed: RwSignal<String>) -> impl IntoView 
     };
     let fields = move || {
         let mut fields = known.value.get().map(|(_, fields)| fields).unwrap_or_default();
-        let own = document.value.get().flatten().map(|document| document.fields().to_vec()).unwrap_or_default();
+        let own = document.value.get().flatten().map(|it| Field::flattened(it.fields())).unwrap_or_default();
         let own = Vec::from_iter(own.into_iter().filter(|own| fields.iter().all(|field| field.path != own.path)));
         fields.extend(own);
+        // The log holds no calculated value, and items are searched by their fields.
+        fields.retain(|field| !field.is_calculated() && field.kind != FieldType::Items);
         let is_shared = |label: &str| fields.iter().filter(|field| field.label() == label).count() > 1;
         let options = fields.iter().map(|field| match is_shared(field.label()) {
             true => (

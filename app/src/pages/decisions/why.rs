@@ -8,7 +8,7 @@ use wire::{AskedRule, DecisionId, Explanation, Marks, OverriddenPolicy, PolicyTr
 
 use crate::canvas::negated_mark;
 use crate::changes::marked_when;
-use crate::components::{Icon, Loaded, OutcomeBadge, Warning, load, truth_mark};
+use crate::components::{CalculatedValues, Icon, Loaded, OutcomeBadge, Warning, load, truth_mark};
 use crate::links;
 use crate::pages::requests::{fallback, message_and_outputs};
 
@@ -85,7 +85,8 @@ fn marked(lead: Option<String>, condition: &Condition, marks: &Marks, fields: &[
 }
 
 fn cards(trace: PolicyTrace) -> AnyView {
-    let PolicyTrace { key, name, priority, version, fields, scope, scope_marks, rules, not_reached, otherwise } = trace;
+    let PolicyTrace { key, name, priority, version, fields, values, scope, scope_marks, rules, not_reached, otherwise } =
+        trace;
     let note = |text: String| view! { <p class="card folded row muted">{text}</p> };
     let earlier = rules.first().map(|first| first.number - 1).filter(|&earlier| earlier > 0);
     let earlier = earlier.map(|earlier| note(t!("why-earlier", count = count(earlier))));
@@ -126,6 +127,7 @@ fn cards(trace: PolicyTrace) -> AnyView {
             </div>
         }
     });
+    let values = (!values.is_empty()).then(|| view! { <div class="card"><CalculatedValues values /></div> });
     let caption = match version {
         Some(number) => t!("why-version", number = number, priority = priority),
         None => t!("why-canary-version", priority = priority),
@@ -136,6 +138,7 @@ fn cards(trace: PolicyTrace) -> AnyView {
             <small>{caption}</small>
         </div>
         {scope}
+        {values}
         {earlier}
         {rules.into_iter().map(card).collect_view()}
         {later}

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use messages::{count, t};
-use model::{Field, sentence};
+use model::{Field, FieldType, sentence};
 use wire::{Canary, CanaryReport, CatalogField, Filter, Review, Role, Seen};
 
 use super::context::ReviewContext;
@@ -16,6 +16,7 @@ use crate::session::use_session;
 
 /// For an approved change: the canary that it is, or for an admin the way to make it one.
 pub fn canary(review: &Review, context @ ReviewContext { task, reload, .. }: ReviewContext) -> AnyView {
+    let has_fleet = review.has_fleet;
     let may_publish = review.may.publish.is_ok();
     let is_admin = use_session().has(Role::Admin);
     let own = review.after.as_ref().or(review.before.as_ref()).map(|it| it.fields().to_vec()).unwrap_or_default();
@@ -63,8 +64,11 @@ pub fn canary(review: &Review, context @ ReviewContext { task, reload, .. }: Rev
             }
             .into_any(),
         };
-        let dialog =
-            move || asking.get().then(|| dialog(context, seen.clone(), running.clone(), &fields, asking, done.into()));
+        let dialog = move || {
+            asking
+                .get()
+                .then(|| dialog(context, seen.clone(), running.clone(), &fields, has_fleet, asking, done.into()))
+        };
         Some(view! { <section aria-label=t!("canary-heading")><h2>{t!("canary-heading")}</h2>{body}{dialog}</section> })
     };
     drawn.into_any()
@@ -96,6 +100,7 @@ fn dialog(
     seen: Seen,
     running: Option<Canary>,
     fields: &[Field],
+    has_fleet: bool,
     asking: RwSignal<bool>,
     done: Callback<(String,)>,
 ) -> AnyView {
@@ -114,7 +119,7 @@ fn dialog(
         (Some(1..100), None) => task.fail(t!("canary-field-required")),
         _ => task.fail(t!("canary-share-invalid")),
     };
-    let options = fields.iter().map(|field| {
+    let options = fields.iter().filter(|field| !field.is_calculated() && field.kind != FieldType::Items).map(|field| {
         (Some(field.path.clone()), t!("page-label-and-path", label = sentence::field_label(field), path = &field.path))
     });
     let options = [(None, t!("canary-choose-field"))].into_iter().chain(options).collect();
@@ -129,7 +134,7 @@ fn dialog(
             <TextBox label=t!("canary-share-label") value=percent first=true />
             {(!is_running).then(|| view! { <Select label=t!("canary-split-by") value=field options hint /> })}
             <p class="note">
-                {t!("canary-note")}
+                {t!("canary-note")}" "{has_fleet.then(|| t!("canary-note-fleet"))}
             </p>
         </FormDialog>
     }

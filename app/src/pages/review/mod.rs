@@ -4,9 +4,11 @@ mod actions;
 mod approvals;
 mod canary;
 mod context;
+mod fixes;
+mod last_look;
 mod notices;
 mod page;
 mod publish;
-mod traffic;
+mod shadow;
 
 pub use self::page::ReviewPage;

@@ -2,15 +2,17 @@
 
 use leptos::prelude::*;
 use messages::{Message, t};
-use model::Kind;
 use model::redline::Pair;
+use model::{Field, Kind};
 use wire::{AuditEntry, ChangeId, ChangeInfo, Phase, Review, Status, VersionStatus};
 
 use super::context::{ReviewContext, found_page_outdated, version};
+use super::fixes::offered_moves;
+use super::last_look::SinceLastLook;
 use super::notices::notices;
-use super::traffic::{BacktestRun, ShadowCard};
+use super::shadow::ShadowSection;
 use super::{approvals, canary};
-use crate::changes::{Conversation, Discussion, Edits, GuaranteeAlert, Impact, MachineChange, Subject, Viewing};
+use crate::changes::{BacktestRun, Conversation, Discussion, MachineChange, PolicyChange, Subject, Viewing};
 use crate::components::{Ago, Head, Icon, Loaded, Task, load};
 use crate::language::rich;
 use crate::links;
@@ -39,16 +41,24 @@ pub fn ReviewPage(id: ChangeId) -> impl IntoView {
         subject.report.set(review.assessment.as_ref().map(|assessment| assessment.report.clone()));
         let is_ready = review.change.status == Status::Approved && !subject.is_machine();
         let has_canary = is_ready || review.own_canary().is_some();
+        let has_shadow = is_worth_replaying(&review) && review.change.status.is_in_review();
+        let shadow = has_shadow.then(|| view! { <ShadowSection id fields=fields(&review) /> });
+        let since = SinceLastLook::load(&review, subject);
+        let shown = review.clone();
+        let main = move || since.only_that().unwrap_or_else(|| untrack(|| change(&shown, subject)));
         view! {
             {head(&review)}
             <div class="work reading">
-                <div class="main stack" tabindex="0">{change(&review, subject)}</div>
+                <div class="main stack" tabindex="0">{main}</div>
                 <aside class="panel" aria-label=t!("review-panel")>
                     {checks(&review, subject)}
+                    {offered_moves(&review, context)}
                     {in_a_fleet(&review)}
                     {approvals::approvals(&review, context)}
                     {has_canary.then(|| canary::canary(&review, context))}
+                    {since.section()}
                     <Conversation subject discussion />
+                    {shadow}
                     <History versions=review.history validity=review.live_validity />
                     {activity(review.activity)}
                 </aside>
@@ -133,33 +143,34 @@ fn stepper(change: &ChangeInfo, last: String) -> AnyView {
     view! { <ol class="stepper row" aria-label=t!("review-progress")>{steps}</ol> }.into_any()
 }
 
-fn change(review: &Review, subject: Subject) -> AnyView {
+fn change(review: &Review, mut subject: Subject) -> AnyView {
     if subject.is_machine() {
         let diff = review.assessment.clone().map(|found| found.diff);
         let pending = review.change.status.is_open();
         let title = if pending { t!("review-machine-will-differ") } else { t!("review-machine-differs") };
         return view! { {notices(review)}<MachineChange subject diff title pending /> }.into_any();
     }
-    view! {
-        <div class="summary stack"><GuaranteeAlert subject />{notices(review)}{impact(review, subject)}</div>
-        <Edits subject />
-    }
-    .into_any()
-}
-
-fn impact(review: &Review, subject: Subject) -> AnyView {
     let (title, caption) = match review.change.status {
         Status::Published => (t!("review-differs"), t!("review-compared-then")),
         _ if review.change.stale => (t!("review-edits-differ"), t!("review-compared-base")),
         _ => (t!("review-will-differ"), t!("review-compared-live")),
     };
-    let Some(diff) = review.assessment.as_ref().map(|assessment| assessment.diff.clone()) else { return ().into_any() };
-    let ChangeInfo { id, status, stale, .. } = review.change;
-    let fields = review.after.as_ref().or(review.before.as_ref()).map(|it| it.fields().to_vec()).unwrap_or_default();
-    let is_worth_replaying = status.is_open() && !stale && diff.equivalent != Some(true);
-    let logged = is_worth_replaying.then(|| BacktestRun::start(id, diff.fingerprint.clone(), fields.clone()).views());
-    let shadow = (is_worth_replaying && status.is_in_review()).then(|| view! { <ShadowCard id fields /> });
-    view! { <Impact subject diff title caption logged />{shadow} }.into_any()
+    let diff = review.assessment.as_ref().map(|assessment| assessment.diff.clone());
+    let replayed = diff.as_ref().filter(|_| is_worth_replaying(review));
+    subject.backtest =
+        replayed.map(|diff| BacktestRun::start(review.change.id, diff.fingerprint.clone(), fields(review)));
+    let notices = notices(review);
+    view! { <PolicyChange subject diff title caption>{notices}</PolicyChange> }.into_any()
+}
+
+fn is_worth_replaying(Review { change, assessment, .. }: &Review) -> bool {
+    let may_differ = assessment.as_ref().is_some_and(|assessment| assessment.diff.equivalent != Some(true));
+    may_differ && change.status.is_open() && !change.stale && change.kind != Kind::Machine
+}
+
+/// Those by which logged requests are described.
+fn fields(review: &Review) -> Vec<Field> {
+    review.after.as_ref().or(review.before.as_ref()).map(|document| document.fields().to_vec()).unwrap_or_default()
 }
 
 fn checks(review: &Review, subject: Subject) -> AnyView {

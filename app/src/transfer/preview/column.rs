@@ -170,7 +170,7 @@ fn condition_form(
 }
 
 /// The outcome that each of the file's words stands for.
-fn outcome_words(import: Import) -> AnyView {
+pub fn outcome_words(import: Import) -> AnyView {
     let words = Memo::new(move |_| import.preview(|preview| preview.outcomes.clone()));
     let word = move |word: String| {
         let read = word.clone();

@@ -1,6 +1,7 @@
 //! The file's table, with what each row was understood to say. It is corrected here, and the file stays as it is.
 
 mod column;
+mod model;
 mod row;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use messages::{Message, t};
 use tables::import::PreviewRow;
 
 use self::column::Heading;
+pub use self::model::ModelSummary;
 use self::row::Row;
 use super::import::Import;
 use crate::components::{SearchBox, Tab, Tabs, Windowed, format, matches_search};

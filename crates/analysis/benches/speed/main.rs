@@ -47,7 +47,7 @@ fn load(text: &str) -> Outcome<[Arc<CompiledPolicy>; 1]> {
 }
 
 fn print(name: &str, (time, result): (Duration, String), peer: Duration) {
-    println!("{name:<36} {:>7.0} ms {:>6.2} × OPA   {result}", time.as_secs_f64() * 1e3, time.div_duration_f64(peer));
+    println!("{name:<36} {:>7.1} ms {:>6.2} × OPA   {result}", time.as_secs_f64() * 1e3, time.div_duration_f64(peer));
 }
 
 /// From the document's text to the findings' JSON, as the command line goes.
@@ -64,6 +64,17 @@ fn checking(text: &str) -> Outcome<(Duration, String)> {
 fn comparing(policy: &Value) -> Outcome<(Duration, String)> {
     let mut edited = policy.clone();
     edited["rules"][10]["then"] = json!({"outcome": "DELEGATE_TO_SUB_AGENT"});
+    comparing_with(policy, &edited)
+}
+
+/// Changes what one row of the first table sets for a field.
+fn reweighting(policy: &Value, field: &str) -> Outcome<(Duration, String)> {
+    let mut edited = policy.clone();
+    edited["tables"][0]["rules"][10]["set"][field] = 55.into();
+    comparing_with(policy, &edited)
+}
+
+fn comparing_with(policy: &Value, edited: &Value) -> Outcome<(Duration, String)> {
     let old = policy.to_string();
     let new = edited.to_string();
     best(|| {
@@ -101,5 +112,15 @@ fn main() -> Outcome<()> {
     print("diff of one edit, 200 over 40", comparing(&wide)?, fastest);
     print("check, a list of 100,000", checking(&workloads::blocking(100_000).to_string())?, fastest);
     print("check, a full grid of 10,000", checking(&workloads::grid(10).to_string())?, fastest);
+
+    let (scorecard, lookup) = (workloads::scorecard(), workloads::lookup(10_000));
+    let plain = checking(&workloads::scorecard_as_rules().to_string())?;
+    let scored = checking(&scorecard.to_string())?;
+    let times = scored.0.div_duration_f64(plain.0);
+    print("check, 40 plain rules", plain, fastest);
+    print("check, a scorecard of 40 lines", (scored.0, format!("{}, {times:.1} × the plain rules", scored.1)), fastest);
+    print("diff of one weight of that", reweighting(&scorecard, "score")?, fastest);
+    print("check, a lookup table of 10,000", checking(&lookup.to_string())?, fastest);
+    print("diff of one row of that", reweighting(&lookup, "limit")?, fastest);
     Ok(())
 }

@@ -91,6 +91,83 @@ pub fn grid(values: usize) -> Value {
     document(json!({"fields": fields.collect::<Value>(), "rules": rules.collect::<Value>()}))
 }
 
+/// The tests of 40 bands over 15 fields, each with its points.
+fn bands() -> (Value, Vec<(Value, i32)>) {
+    let mut rng = Rng::with_seed(1);
+    let field = |index: usize| match index % 3 {
+        0 => json!({"path": format!("f{index}"), "type": "choice", "values": ROLES}),
+        1 => json!({"path": format!("f{index}"), "type": "integer", "min": 0, "max": 100}),
+        _ => json!({"path": format!("f{index}"), "type": "number", "min": 0}),
+    };
+    let band = |number: usize| {
+        let (index, band) = (number % 15, number / 15);
+        let path = format!("f{index}");
+        let when = match index % 3 {
+            0 => test(&path, "is", ROLES[band]),
+            _ => test(&path, "between", [30 * band, 30 * band + 19]),
+        };
+        (when, if number == 0 { 600 } else { rng.i32(-10..40) })
+    };
+    ((0..15).map(field).collect(), (0..40).map(band).collect())
+}
+
+fn guarantee() -> Value {
+    json!([{"id": "g", "when": test("f0", "is", ROLES[0]), "never": ["APPROVE"]}])
+}
+
+/// A scorecard of 40 lines over 15 fields, with a guarantee whose proof needs the lowest score of all the others.
+pub fn scorecard() -> Value {
+    let (mut fields, bands) = bands();
+    let lines = bands.into_iter().zip(0..).map(|((when, points), number)| {
+        json!({"id": format!("l{number}"), "when": when, "set": {"score": points, "reasons": format!("Reason {number}")}})
+    });
+    let results = [("score", "integer"), ("reasons", "list")];
+    let results = results.map(|(path, kind)| json!({"path": path, "type": kind, "table": "risk"}));
+    fields.as_array_mut().expect("fields").extend(results);
+    let mut refusal = rule("high", test("score", "at_least", 300), "REJECT");
+    refusal["then"]["formulas"] = json!({"why": {"field": "reasons"}});
+    document(json!({
+        "fields": fields,
+        "tables": [{"id": "risk", "match": "all", "rules": lines.collect::<Value>()}],
+        "rules": [refusal, rule("middle", test("score", "at_least", 200), "PROMPT_USER")],
+        "otherwise": {"outcome": "APPROVE"},
+        "guarantees": guarantee(),
+    }))
+}
+
+/// The lines of [`scorecard`] as 40 plain rules, with the same guarantee.
+pub fn scorecard_as_rules() -> Value {
+    let (fields, bands) = bands();
+    let rules = bands
+        .into_iter()
+        .zip(0..)
+        .map(|((when, _), number)| rule(&format!("r{number}"), when, OUTCOMES[(number + 1) % 3]));
+    document(json!({"fields": fields, "rules": rules.collect::<Value>(), "guarantees": guarantee()}))
+}
+
+/// A limit that is looked up by product and by role in a table of `count` rows, each with a value of its own.
+pub fn lookup(count: usize) -> Value {
+    let rows = (0..count).map(|row| {
+        let tests =
+            [test("product", "is", format!("p{}", row / ROLES.len())), test("role", "is", ROLES[row % ROLES.len()])];
+        json!({"id": format!("l{row}"), "when": {"all": tests}, "set": {"limit": 100 + row * 7 % count}})
+    });
+    document(json!({
+        "fields": [
+            {"path": "product", "type": "text"},
+            {"path": "role", "type": "choice", "values": ROLES},
+            {"path": "amount", "type": "number", "min": 0},
+            {"path": "limit", "type": "number", "table": "limits"},
+        ],
+        "tables": [{"id": "limits", "match": "first", "rules": rows.collect::<Value>()}],
+        "rules": [
+            rule("unlisted", json!({"field": "limit", "op": "is_missing"}), "PROMPT_USER"),
+            rule("within", json!({"field": "amount", "op": "at_most", "other": "limit"}), "APPROVE"),
+        ],
+        "guarantees": [{"id": "g", "when": test("amount", "more_than", 100 + count), "never": ["APPROVE"]}],
+    }))
+}
+
 /// Rules of the routed shape, below one that rejects the payees on a list.
 pub fn blocking(entries: usize) -> Value {
     let (mut policy, _) = limits(100, true);

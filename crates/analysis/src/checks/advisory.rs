@@ -2,14 +2,15 @@
 //!
 //! An entry is a prompt to check something, not a fault and not legal advice. It matches on what a condition means:
 //! "Age is less than 18", "not (Age is more than 15)" and "Age is between 10 and 17" all single out minors, and "Age is
-//! at least 18" does not.
+//! at least 18" does not. An entry about depending on a field also finds a formula, a scorecard or a lookup table that
+//! does.
 //!
 //! Example: a rule approves managers' transfers and has no limit on Amount.
 
-use findings::{Advisories, Advisory, Code, Finding, Fix, Offer, Pattern};
-use messages::Message;
+use findings::{Advisories, Advisory, Finding, Fix, Offer, Pattern};
 use model::{Condition, Edit, Expr, FieldId, Outcome, Part, Rule, Then, json};
 
+use super::advisory_in_values;
 use super::not_proven::{self, Question};
 use super::policy_analysis::{PolicyAnalysis, Reachability, RuleContext};
 use crate::policy_encoding::{PolicyEncoding, fields};
@@ -32,6 +33,7 @@ pub fn check(analysis: &PolicyAnalysis, advisories: &Advisories, probes: &[Probe
             findings.extend(found.next().map(|found| found.unwrap_or_else(unproven)));
         }
     }
+    findings.extend(advisory_in_values::check(policy, advisories));
     let on_otherwise = advisories.enabled().filter(|entry| entry.matches.pattern == Pattern::Otherwise);
     for entry in
         on_otherwise.filter(|entry| policy.otherwise.as_ref().is_some_and(|then| is_about(entry, then.outcome)))
@@ -43,7 +45,7 @@ pub fn check(analysis: &PolicyAnalysis, advisories: &Advisories, probes: &[Probe
         };
         findings.push(Finding {
             fixes: entry.offer.iter().map(fix).collect(),
-            ..finding(analysis, entry, Part::Otherwise)
+            ..entry.finding(&policy.source.key, Part::Otherwise)
         });
     }
     findings
@@ -51,13 +53,6 @@ pub fn check(analysis: &PolicyAnalysis, advisories: &Advisories, probes: &[Probe
 
 fn is_about(entry: &Advisory, outcome: Outcome) -> bool {
     entry.matches.outcomes.is_empty() || entry.matches.outcomes.contains(&outcome)
-}
-
-fn finding(analysis: &PolicyAnalysis, entry: &Advisory, part: Part) -> Finding {
-    let key = &analysis.encoding.policy.source.key;
-    let message = Message::sentences([entry.translated(&entry.why), entry.translated(&entry.step)]);
-    let finding = Finding::new(Code::Advisory, key, part, entry.translated(&entry.title), message);
-    Finding { advisory: Some(entry.id.clone()), ..finding }
 }
 
 /// A fix writes this into the document, so its message is fixed in the author's language.
@@ -79,7 +74,7 @@ fn check_rule(
     let rule = &policy.rules[index];
     let holds = rules[index].yes;
     let pattern = &probe.entry.matches.pattern;
-    let is_on_condition = matches!(pattern, Pattern::Depends | Pattern::Below { .. });
+    let is_on_condition = matches!(pattern, Pattern::Depends | Pattern::Below { .. } | Pattern::Above { .. });
     let may_match = match is_on_condition {
         true => fields(&rule.when).any(|field| field == probe.field),
         false => {
@@ -90,18 +85,22 @@ fn check_rule(
         return Ok(None);
     }
     analysis.with_rule(index, |context| {
+        let holds_at = |limit: f64| {
+            let class = solver.class_of(view.var, Some(&json::number(limit)));
+            logic.assuming(holds, &|var| (var == view.var).then_some(class))
+        };
+        let differs_from = |fixed: Formula| {
+            [analysis.encoding.applies.yes, logic.any([logic.all([holds, !fixed]), logic.all([!holds, fixed])])]
+        };
         let question = match pattern {
             Pattern::Depends => {
                 let first = solver.readable(view).iter().next();
                 let class =
                     |var| if var == view.var { first } else { solver.owners(var).contains(&view.var).then_some(0) };
-                let fixed = logic.assuming(holds, &class);
-                [analysis.encoding.applies.yes, logic.any([logic.all([holds, !fixed]), logic.all([!holds, fixed])])]
+                differs_from(logic.assuming(holds, &class))
             }
-            Pattern::Below { limit } => {
-                let at_limit = solver.class_of(view.var, Some(&json::number(*limit)));
-                [context.holds, !logic.assuming(holds, &|var| (var == view.var).then_some(at_limit))]
-            }
+            Pattern::Below { limit } => [context.holds, !holds_at(*limit)],
+            Pattern::Above { limit } => differs_from(holds_at(*limit)),
             Pattern::Unlimited => [logic.all(context.wins()), solver.exceeds_others(view)],
             _ => context.wins(),
         };
@@ -111,7 +110,7 @@ fn check_rule(
         }
         let stricter = probe.entry.offer.as_ref().filter(|offer| offer.then.outcome > Some(rule.then.outcome));
         let fixes = stricter.map(|offer| fix(context, probe, values, offer)).transpose()?.into_iter().collect();
-        let finding = finding(analysis, probe.entry, Part::Rule(rule.source.id.clone()));
+        let finding = probe.entry.finding(&policy.source.key, Part::Rule(rule.source.id.clone()));
         Ok(Some(Finding { condition: first_test(&rule.when, probe.field), fixes, ..finding }))
     })
 }

@@ -17,7 +17,7 @@ use crate::labels::type_name;
 /// The paths that clash with any in `set`. Most sets have none, and then no two policies need be compared.
 pub fn disputed(set: &[Arc<CompiledPolicy>]) -> HashSet<&str> {
     let mut families = HashMap::<_, BTreeSet<_>>::new();
-    for (_, field) in set.iter().flat_map(|policy| policy.vocabulary.fields()) {
+    for (_, field) in set.iter().flat_map(|policy| policy.vocabulary.request_fields()) {
         families.entry(field.path()).or_default().insert(field.kind().family());
     }
     let mut disputed = HashSet::new();
@@ -34,7 +34,7 @@ pub fn check(policy: &CompiledPolicy, set: &[Arc<CompiledPolicy>], disputed: &Ha
     let conflict = |field: &Field| {
         let others = set.iter().filter(|other| other.source.key != *key);
         let clashes = others.filter_map(|other| {
-            let (_, theirs) = other.vocabulary.fields().find(|(_, theirs)| clash(field, &theirs.source))?;
+            let (_, theirs) = other.vocabulary.request_fields().find(|(_, theirs)| clash(field, &theirs.source))?;
             Some((&other.source, &theirs.source))
         });
         let clashes: Vec<_> = clashes.collect();
@@ -55,8 +55,13 @@ pub fn check(policy: &CompiledPolicy, set: &[Arc<CompiledPolicy>], disputed: &Ha
             ..Finding::new(Code::FieldConflict, key, Part::Field(field.path.clone()), title, message)
         })
     };
-    let fields = policy.vocabulary.fields().filter(|(_, field)| disputed.contains(field.path()));
+    let fields = policy.vocabulary.request_fields().filter(|(_, field)| disputed.contains(field.path()));
     fields.filter_map(|(_, field)| conflict(&field.source)).collect()
+}
+
+pub fn disagree(one: &CompiledPolicy, other: &CompiledPolicy) -> bool {
+    let clashes = |ours: &Field| other.vocabulary.request_fields().any(|(_, theirs)| clash(ours, &theirs.source));
+    one.vocabulary.request_fields().any(|(_, ours)| clashes(&ours.source))
 }
 
 fn clash(ours: &Field, theirs: &Field) -> bool {

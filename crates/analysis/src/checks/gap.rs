@@ -11,7 +11,7 @@ use messages::msg;
 use model::{Condition, Edit, Part, Reason, Rule, Then};
 
 use super::policy_analysis::PolicyAnalysis;
-use crate::policy_encoding::PolicyEncoding;
+use crate::policy_encoding::{PolicyEncoding, Resolution};
 use crate::solver::{Budget, Cube, Formula, Statement, Style, Unsettled};
 
 /// Among more rules than this, a gap is shown by its example alone.
@@ -21,8 +21,10 @@ pub fn check(analysis: &PolicyAnalysis) -> Result<Option<Finding>, Unsettled> {
     let encoding @ PolicyEncoding { solver, policy, .. } = &analysis.encoding;
     // Leaving a value to its default finds no gap that giving the same value does not, so examples give it.
     let defaulted = encoding.views.declared().filter(|(id, _)| policy.vocabulary[*id].source.if_missing.is_some());
+    let defaulted = defaulted.filter(|(id, _)| !policy.vocabulary.is_calculated(*id));
     let spelled_out = defaulted.map(|(_, view)| solver.is_given(view.var));
-    let given = solver.logic.all([encoding.applies.yes, analysis.complete].into_iter().chain(spelled_out));
+    let decidable = [encoding.applies.yes, analysis.complete, encoding.has_outputs(Resolution::Otherwise)];
+    let given = solver.logic.all(decidable.into_iter().chain(spelled_out));
     let (Some(otherwise), Some(hull)) = (&policy.otherwise, encoding.hull(given)) else { return Ok(None) };
     let find =
         |(part, near): (Cube, Vec<usize>)| solver.find([solver.logic.inside(&part), given, encoding.passes(&near)]);

@@ -22,6 +22,7 @@ pub enum Question {
     Overridden,
     Advisory,
     Gap,
+    RateLimit,
     Transitions,
     /// Whether the transition with this description can be taken.
     Transition(Message),
@@ -42,6 +43,7 @@ impl Question {
             Self::Overridden => msg!("not-proven-overridden"),
             Self::Advisory => msg!("not-proven-advisory"),
             Self::Gap => msg!("not-proven-gap"),
+            Self::RateLimit => msg!("not-proven-rate-limit"),
             Self::Transitions => msg!("not-proven-transitions"),
             Self::Transition(transition) => msg!("not-proven-transition", transition = transition),
             Self::Guarantee(name) => msg!("not-proven-guarantee", name = name),

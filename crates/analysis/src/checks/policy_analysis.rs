@@ -1,12 +1,12 @@
 //! What the checks of one policy alone share: which rules ever win, and which earlier rules match first.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use findings::{Code, Finding, Fix};
 use messages::{Message, count, msg};
 use model::{CompiledPolicy, CompiledRule, Edit, Part, Request, Truth};
 
-use crate::policy_encoding::{PolicyEncoding, REJECTED, Resolution, alike};
+use crate::policy_encoding::{PolicyEncoding, Resolution, Verdict};
 use crate::solver::{Cube, Formula, Solver, Unsettled};
 
 /// How many cubes of the requests that a rule wins are kept.
@@ -32,6 +32,8 @@ pub struct PolicyAnalysis<'a> {
     pub complete: Formula,
     /// For each rule, complete requests that it wins. They answer most questions about overlap without a search.
     won: Vec<RefCell<Vec<Cube>>>,
+    /// For each rule, a bounding box of the requests in scope that make it true.
+    hulls: Vec<OnceCell<Option<Cube>>>,
 }
 
 /// One rule, and the earlier and later rules that can be true for the same request.
@@ -45,13 +47,29 @@ pub struct RuleContext<'a> {
     pub later: Vec<usize>,
 }
 
+#[derive(Default)]
+pub struct EarlierMatches {
+    pub rules: Vec<usize>,
+    /// One of them, and requests that it matches first.
+    pub witness: Option<(usize, Cube)>,
+    /// The solver could not settle whether there are more.
+    pub is_partial: bool,
+}
+
+impl EarlierMatches {
+    pub fn settled(self) -> Result<Self, Unsettled> {
+        if self.is_partial { Err(Unsettled) } else { Ok(self) }
+    }
+}
+
 impl<'a> PolicyAnalysis<'a> {
     /// Finds the reachability of every rule. `policy` must be one of the solver's sources.
     pub fn new(solver: &'a Solver, policy: &'a CompiledPolicy) -> Self {
         let encoding = PolicyEncoding::new(solver, policy);
         let complete = solver.logic.inside(&encoding.complete);
         let won = vec![RefCell::default(); policy.rules.len()];
-        let mut analysis = Self { encoding, reachability: Vec::new(), complete, won };
+        let hulls = vec![OnceCell::new(); policy.rules.len()];
+        let mut analysis = Self { encoding, reachability: Vec::new(), complete, won, hulls };
         let rules = 0..policy.rules.len();
         analysis.reachability = rules.map(|index| analysis.with_rule(index, RuleContext::reachability).ok()).collect();
         analysis
@@ -62,13 +80,27 @@ impl<'a> PolicyAnalysis<'a> {
         index: usize,
         ask: impl FnOnce(&RuleContext) -> Result<T, Unsettled>,
     ) -> Result<T, Unsettled> {
+        self.encoding.solver.budget.remains()?;
+        let _scratch = self.encoding.solver.logic.scratch();
+        ask(&self.context(index))
+    }
+
+    /// For work that must be done even when the budget is used up. Otherwise see [`Self::with_rule`].
+    pub fn context(&self, index: usize) -> RuleContext<'_> {
         let PolicyEncoding { solver, policy, applies, rules, .. } = &self.encoding;
-        solver.budget.remains()?;
-        let _scratch = solver.logic.scratch();
-        let near = self.encoding.hull(rules[index].yes).map_or_else(Vec::new, |hull| self.encoding.near(&hull));
+        let near = self.hull(index).map_or_else(Vec::new, |hull| self.encoding.near(hull));
         let (earlier, later) = near.into_iter().filter(|&other| other != index).partition(|&other| other < index);
         let holds = solver.logic.all([applies.yes, rules[index].yes]);
-        ask(&RuleContext { analysis: self, index, rule: &policy.rules[index], holds, earlier, later })
+        RuleContext { analysis: self, index, rule: &policy.rules[index], holds, earlier, later }
+    }
+
+    fn hull(&self, index: usize) -> Option<&Cube> {
+        self.hulls[index].get_or_init(|| self.encoding.hull(self.encoding.rules[index].yes)).as_ref()
+    }
+
+    /// Whether it is plain, without a search, that the rule at `outer` is true wherever the one at `inner` is.
+    pub fn lies_within(&self, inner: usize, outer: usize) -> bool {
+        self.hull(inner).is_none_or(|hull| self.encoding.solver.logic.entails(hull, self.encoding.rules[outer].yes))
     }
 
     /// Keeps requests for which the rules before `rule` are false, if they are complete and it wins them.
@@ -90,6 +122,12 @@ impl<'a> PolicyAnalysis<'a> {
     pub fn removal(&self, index: usize) -> Fix {
         let ids = self.ids(&[index]);
         Fix { label: msg!("fix-delete-rule"), edit: Edit::RemoveRules { ids }, safe: false }
+    }
+
+    pub fn move_above(&self, index: usize, other: usize) -> Fix {
+        let other = &self.encoding.policy.rules[other];
+        let edit = Edit::MoveRules { ids: self.ids(&[index]), before: Some(other.source.id.clone()) };
+        Fix { label: msg!("fix-move-above", number = other.number), edit, safe: false }
     }
 
     pub fn ids(&self, rules: &[usize]) -> Vec<String> {
@@ -135,12 +173,15 @@ impl<'a> PolicyAnalysis<'a> {
         let (earlier, later): (Vec<_>, Vec<_>) =
             near.into_iter().filter(|&other| other != index).partition(|&other| other < index);
         let differs = |resolution| {
-            let ours = encoding.verdict(resolution).unwrap_or(&REJECTED);
-            encoding.ends(&later, |other| encoding.verdict(other).is_none_or(|theirs| !alike(theirs, ours)))
+            let ours = encoding.result(resolution).unwrap_or(Verdict::rejected());
+            encoding.ends_where(&later, |other| {
+                encoding.result(other).map_or(Formula::TRUE, |theirs| theirs.differs(ours, encoding.solver))
+            })
         };
+        let decides = logic.all([rule.yes, encoding.has_outputs(Resolution::Rule(index))]);
         let missed = [
-            logic.all([rule.yes, differs(Resolution::Rule(index))]),
-            logic.all([!rule.yes, differs(Resolution::Unreadable)]),
+            logic.all([decides, differs(Resolution::Rule(index))]),
+            logic.all([!decides, differs(Resolution::Unreadable)]),
         ];
         Ok(encoding
             .solver
@@ -168,34 +209,41 @@ impl RuleContext<'_> {
     }
 
     /// The earlier rules that match first (they are the first not to be false) on some request for which this rule,
-    /// `given` and their own formula from `wanted` all hold. The cube holds such requests for the first of those rules.
+    /// `given` and their own formula from `wanted` all hold. The witness is for the first of them that `is_preferred`
+    /// accepts, or else for the first of all.
     pub fn earlier_matches(
         &self,
         given: Formula,
         wanted: impl Fn(usize) -> Option<Formula>,
-    ) -> Result<(Vec<usize>, Option<Cube>), Unsettled> {
+        is_preferred: impl Fn(usize) -> bool,
+    ) -> EarlierMatches {
         let encoding @ PolicyEncoding { solver, rules, .. } = &self.analysis.encoding;
         let holds = rules[self.index].yes;
         let hull = encoding.hull(rules[self.index].yes).unwrap_or_default();
         let mut search = solver.search([self.holds, given]);
-        let mut earlier_matches = Vec::new();
-        let mut first = None;
+        let mut matches = EarlierMatches::default();
         for &other in &self.earlier {
             if let Some(wanted) = wanted(other) {
                 let known = self.analysis.won[other].borrow().iter().find_map(|won| solver.narrowed(won, &hull, holds));
                 let found = match known {
-                    Some(cube) => Some(cube),
-                    None => search.find(wanted)?.inspect(|cube| self.analysis.remember(other, cube)),
+                    Some(cube) => Ok(Some(cube)),
+                    None => search.find(wanted).map(|found| found.inspect(|cube| self.analysis.remember(other, cube))),
                 };
-                if let Some(cube) = found {
-                    solver.budget.spend(RELATED_STEPS);
-                    earlier_matches.push(other);
-                    first.get_or_insert(cube);
+                match found {
+                    Ok(Some(cube)) => {
+                        solver.budget.spend(RELATED_STEPS);
+                        matches.rules.push(other);
+                        if matches.witness.as_ref().is_none_or(|(old, _)| is_preferred(other) && !is_preferred(*old)) {
+                            matches.witness = Some((other, cube));
+                        }
+                    }
+                    Ok(None) => {}
+                    Err(Unsettled) => return EarlierMatches { is_partial: true, ..matches },
                 }
             }
             search.require(rules[other].no);
         }
-        Ok((earlier_matches, first))
+        matches
     }
 
     /// A request from `cube`, and the rule that matches it first. The reference evaluator confirms that the policy

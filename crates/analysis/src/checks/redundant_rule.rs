@@ -30,7 +30,8 @@ pub fn check(context: &RuleContext, witness: &Cube) -> Result<Option<Finding>, U
         None => Resolution::Otherwise,
     };
     let [holds, passes] = context.wins();
-    if differs(next_match) || solver.find([holds, analysis.complete, passes, encoding.ends(later, differs)])?.is_some()
+    if differs(next_match)
+        || solver.find([holds, analysis.complete, passes, encoding.reaches(later, differs)])?.is_some()
     {
         return Ok(None);
     }

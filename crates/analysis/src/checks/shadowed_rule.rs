@@ -6,45 +6,38 @@
 //!
 //! Example: "Amount is at most 100,000: Ask a person" below "Amount is at most 200,000: Approve".
 
-use findings::{Code, Finding, Fix};
+use findings::{Code, Finding};
 use messages::{count, msg};
-use model::Edit;
 
 use super::not_proven::{self, Question};
-use super::policy_analysis::{PolicyAnalysis, RuleContext};
-use crate::solver::{Cube, Formula, Unsettled};
+use super::policy_analysis::{EarlierMatches, PolicyAnalysis};
+use crate::solver::{Cube, Formula};
 
-/// `cube` holds requests that make the rule true.
+/// `cube` holds requests that make the rule true. The rule is called shadowed only with an example that the reference
+/// evaluator confirms, and so with at least the rule that takes that example.
 pub fn findings(analysis: &PolicyAnalysis, index: usize, cube: &Cube) -> Vec<Finding> {
-    let explained = analysis.with_rule(index, |context| explain(context, cube));
-    explained.map(|finding| vec![finding]).unwrap_or_else(|_| {
-        let policy = analysis.encoding.policy;
-        let finding =
-            analysis.finding(Code::ShadowedRule, index, msg!("shadowed-rule-title"), msg!("shadowed-rule-unexplained"));
-        let unproven = not_proven::rule(&policy.source.key, &policy.rules[index], Question::EarlierMatches);
-        vec![Finding { fixes: vec![analysis.removal(index)], ..finding }, unproven]
-    })
-}
-
-fn explain(context: &RuleContext, cube: &Cube) -> Result<Finding, Unsettled> {
-    let RuleContext { analysis, index, rule, .. } = *context;
-    let (earlier_matches, _) =
-        context.earlier_matches(Formula::TRUE, |other| Some(!analysis.encoding.rules[other].no))?;
-    let (example, first_match) = context.example(cube)?;
-    if !earlier_matches.contains(&first_match) {
-        return Err(Unsettled);
+    let _scratch = analysis.encoding.solver.logic.scratch();
+    let context = analysis.context(index);
+    let unproven = |question| not_proven::rule(&analysis.encoding.policy.source.key, context.rule, question);
+    let Some((example, first_match)) = context.example(cube).ok().filter(|&(_, first_match)| first_match != index)
+    else {
+        return vec![unproven(Question::RuleDecides)];
+    };
+    let takes = |other: usize| Some(!analysis.encoding.rules[other].no);
+    let EarlierMatches { mut rules, mut is_partial, .. } = context.earlier_matches(Formula::TRUE, takes, |_| false);
+    if let Err(place) = rules.binary_search(&first_match) {
+        rules.insert(place, first_match);
+        is_partial = true;
     }
-    let message = msg!(
-        "shadowed-rule",
-        rules = analysis.name(&earlier_matches).capitalized(),
-        count = count(earlier_matches.len()),
-        example = context.sentence(&example, first_match),
-    );
+    let said = context.sentence(&example, first_match);
+    let message = if is_partial {
+        msg!("shadowed-rule-in-part", rule = analysis.name(&[first_match]), example = said)
+    } else {
+        msg!("shadowed-rule", rules = analysis.name(&rules).capitalized(), count = count(rules.len()), example = said)
+    };
     // Move it only far enough to decide the example, so that it stays below any earlier rule for special cases.
-    let first = &analysis.encoding.policy.rules[first_match];
-    let edit = Edit::MoveRules { ids: vec![rule.source.id.clone()], before: Some(first.source.id.clone()) };
-    let fixes =
-        vec![Fix { label: msg!("fix-move-above", number = first.number), edit, safe: false }, analysis.removal(index)];
+    let fixes = vec![analysis.move_above(index, first_match), analysis.removal(index)];
     let finding = analysis.finding(Code::ShadowedRule, index, msg!("shadowed-rule-title"), message);
-    Ok(Finding { related: analysis.ids(&earlier_matches), example: Some(example.into()), fixes, ..finding })
+    let finding = Finding { related: analysis.ids(&rules), example: Some(example.into()), fixes, ..finding };
+    [finding].into_iter().chain(is_partial.then(|| unproven(Question::EarlierMatches))).collect()
 }

@@ -49,6 +49,12 @@ impl Exception {
 }
 
 impl Description {
+    /// Says of each field among `former` that it is the one from before the change.
+    pub fn mark_former(&mut self, former: &BTreeSet<Var>) {
+        let excepted = self.exceptions.iter_mut().flatten().flat_map(|exception| &mut exception.statements);
+        self.statements.iter_mut().chain(excepted).for_each(|statement| statement.mark_if_former(former));
+    }
+
     /// What it says, free of labels and wording.
     pub fn meaning(&self) -> Value {
         let exception = |it: &Exception| (it.escapes, Statement::meaning(&it.statements));

@@ -8,10 +8,24 @@ pub struct Group {
     pub shift: Shift,
     /// The path at which they lack a usual value.
     pub lacking_var: Option<Var>,
-    /// For each winner that decides some of them, a bounding box of those.
+    /// For each of the first winners that decide some of them, a bounding box of those.
     pub pieces: Vec<Cube>,
-    pub has_more_pieces: bool,
+    /// How many winners decide some of them.
+    pub winners: usize,
     /// A bounding box of them all.
     pub whole: Cube,
     pub witness: Witness,
+}
+
+impl Group {
+    /// Beyond this many winners, a group keeps only the cube around them all.
+    pub const PIECES: usize = 60;
+
+    pub fn new(shift: Shift, lacking_var: Option<Var>, whole: Cube, witness: Witness) -> Self {
+        Self { shift, lacking_var, pieces: Vec::new(), winners: 0, whole, witness }
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.winners > Self::PIECES
+    }
 }

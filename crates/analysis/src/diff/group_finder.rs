@@ -10,16 +10,13 @@ use model::{CompiledThen, Key, Outcome};
 
 use super::group::Group;
 use super::row::Row;
-use super::sides::{Shift, Sides, Witness};
+use super::sides::{Shift, Sides, Witness, calculates_outputs};
 use crate::policy_encoding::{REJECTED, alike};
 use crate::policy_set_encoding::Winner;
 use crate::solver::{Budget, Formula, Search, Unsettled, Var};
 
 /// Beyond this many groups, only pairs of outcomes that are not listed yet are looked for.
 const GROUPS: usize = 100;
-
-/// Beyond this many pieces, a group keeps only the cube around them all.
-const PIECES: usize = 60;
 
 pub struct GroupFinder<'a> {
     sides: &'a Sides<'a>,
@@ -109,7 +106,10 @@ impl<'a> GroupFinder<'a> {
             outcomes[side] = winner.verdict.outcome;
             // A change from anything but a plain rejection was already found under the old side.
             let differs = if side == 0 { !alike(verdict, winner.verdict) } else { alike(verdict, &REJECTED) };
-            differs && !(self.is_full && self.listed.contains(&outcomes))
+            // Whether calculated outputs differ depends on both deciders, so the routes find those changes.
+            let is_calculated =
+                outcomes[0] == outcomes[1] && [verdict, winner.verdict].into_iter().any(calculates_outputs);
+            differs && !is_calculated && !(self.is_full && self.listed.contains(&outcomes))
         };
         let sides = self.sides;
         let becomes = |shift: &Shift| sides.side_shifts(other, shift, hull);
@@ -122,7 +122,7 @@ impl<'a> GroupFinder<'a> {
         for row in rows.iter().filter(|row| is_ours(&row.shift) && row.region.meets(hull)) {
             search.require(!logic.all([row.covers(logic), becomes(&row.shift)]));
         }
-        self.gather(&mut search, lacking, |witness| (witness.shift(), becomes(&witness.shift())))
+        self.gather(&mut search, lacking, |witness| (witness.shift.clone(), becomes(&witness.shift)))
     }
 
     /// Sorts all that `search` finds into groups. `shift_of` gives an example's shift, and a formula for it.
@@ -150,7 +150,7 @@ impl<'a> GroupFinder<'a> {
     }
 
     /// A path at which the request has an unusual value, preferably one that made a side reject it.
-    fn lacking_var(&self, Witness { request, decisions }: &Witness) -> Option<Var> {
+    fn lacking_var(&self, Witness { request, decisions, .. }: &Witness) -> Option<Var> {
         let solver = self.sides.solver;
         let blamed = decisions.iter().rev().flat_map(|decision| &decision.fields).filter_map(|path| solver.var(path));
         blamed.chain(solver.declared()).find(|&var| self.sides.unusual(var).contains(solver.class(var, request)))
@@ -170,9 +170,7 @@ impl<'a> GroupFinder<'a> {
         {
             Some(index) => index,
             None if self.groups.len() < GROUPS || is_unlisted => {
-                let pieces = Vec::new();
-                let whole = seed.clone();
-                self.groups.push(Group { shift, lacking_var, pieces, has_more_pieces: false, whole, witness });
+                self.groups.push(Group::new(shift, lacking_var, seed.clone(), witness));
                 self.groups.len() - 1
             }
             None => {
@@ -182,10 +180,10 @@ impl<'a> GroupFinder<'a> {
         };
         let group = &mut self.groups[index];
         // Requests that lack a value get one row, however many rules used to decide them.
-        let is_kept = lacking_var.is_none() && group.pieces.len() < PIECES;
+        group.winners += 1;
+        let is_kept = lacking_var.is_none() && !group.is_large();
         let bounds = search.bounds(if is_kept { seed } else { seed.join(&group.whole) }, piece)?;
         group.whole = group.whole.join(&bounds);
-        group.has_more_pieces |= !is_kept;
         group.pieces.extend(is_kept.then_some(bounds));
         Ok(())
     }

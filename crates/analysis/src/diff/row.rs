@@ -67,13 +67,7 @@ impl Row {
             description = Description { statements, exceptions: cubes.and(said) };
         }
 
-        let complete = logic.all(
-            sides
-                .policy_sets
-                .iter()
-                .flat_map(|policy_set| &policy_set.encodings)
-                .map(|encoding| logic.inside(&encoding.complete)),
-        );
+        let complete = sides.complete;
         let given = logic.all(solver.declared().map(|var| solver.is_given(var)));
         changed.require(logic.inside(bounds));
         let (incompleteness, cube) =
@@ -100,19 +94,20 @@ impl Row {
         sides: &Sides,
         group: &Group,
         region: Cube,
-        description: Description,
+        mut description: Description,
         witness: Witness,
         new_limit: Option<&Key>,
     ) -> Self {
-        let solver = sides.solver;
+        description.mark_former(&sides.former);
         let shift = &group.shift;
         let (verdicts, limit) = match shift {
             Shift::Verdict(verdicts) => (Some(verdicts), new_limit.map(|key| limit_change(sides, key, [false, true]))),
+            Shift::Calculated(_) => (None, None),
             Shift::Limit { key, applies } => (None, Some(limit_change(sides, key, *applies))),
         };
         let (limit, limit_meaning) = limit.unzip();
         let meaning = json!([description.meaning(), verdicts, limit_meaning]);
-        let Witness { request: example, decisions: [from, to] } = witness;
+        let Witness { request: example, decisions: [from, to], .. } = witness;
         let when = description.message(Style::Plain);
         let phrase = Phrase::new(description.message(Style::Emphasized));
         let exact = description.exceptions.is_some();
@@ -128,9 +123,9 @@ impl Row {
             + exceptions.iter().map(|it| weight(it) * length(&it.statements)).sum::<usize>();
         let excluded: Vec<_> = exceptions.into_iter().map(|exception| exception.excluded).collect();
         let mentioned = region.vars().chain(excluded.iter().flat_map(Cube::vars)).chain(group.lacking_var);
-        let example_sentence = solver.example_sentence(&example, mentioned);
+        let example_sentence = sides.example_sentence(&example, mentioned);
         let kind = match [&from, &to].map(|decision| decision.fallback_reason == Some(Reason::UnreadableInput)) {
-            _ if verdicts.is_none() => ChangeKind::RateLimit,
+            _ if matches!(shift, Shift::Limit { .. }) => ChangeKind::RateLimit,
             [false, true] => ChangeKind::NeedsValue,
             _ if group.lacking_var.is_some() => ChangeKind::Incomplete,
             _ => ChangeKind::Decision,
@@ -160,7 +155,7 @@ fn limit_on_all<'a>(sides: &Sides<'a>, region: &Cube, witness: &Witness) -> Resu
     let solver = sides.solver;
     let new = &sides.policy_sets[1];
     for key in new.replay_limits(&witness.request) {
-        let changed = [solver.logic.inside(region), sides.shifts(&witness.shift(), region)];
+        let changed = [solver.logic.inside(region), sides.shifts(&witness.shift, region)];
         if solver.find(changed.into_iter().chain([!new.is_limited_by(key, region)]))?.is_none() {
             return Ok(Some(key));
         }

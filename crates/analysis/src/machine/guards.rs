@@ -15,9 +15,8 @@ pub fn solver<'a>(
     machines: impl IntoIterator<Item = &'a CompiledMachine>,
     now: Timestamp,
 ) -> Result<Solver, Unsettled> {
-    let sources = machines.into_iter().map(|machine| Source {
-        vocabulary: &machine.vocabulary,
-        conditions: machine.transitions.iter().map(|transition| &transition.when).collect(),
+    let sources = machines.into_iter().map(|machine| {
+        Source::new(&machine.vocabulary, machine.transitions.iter().map(|transition| &transition.when).collect())
     });
     Solver::new(sources, now)
 }

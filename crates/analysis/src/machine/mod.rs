@@ -48,5 +48,6 @@ pub fn check_machine(machine: &CompiledMachine, actions: &[String], now: Timesta
     findings.extend(unknown_action::check(machine, actions));
     findings.extend(untied_action::check(machine));
     findings.sort_by_key(|finding| finding.severity);
+    report.accept(&machine.source.accepted_warnings);
     report
 }

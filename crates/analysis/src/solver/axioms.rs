@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use model::{Comparison, Scalar};
 
 use super::aux_var::{AuxVar, EVERYWHERE, ItemDomain, Path, Relation, alone};
+use super::calculation::Role;
 use super::domain::{ABSENT, Mark, MarkId, UNREADABLE};
 use super::sat::{OFF, ON};
 use super::{Class, FieldView, Formula, Set, Solver, Var};
@@ -12,15 +13,16 @@ use super::{Class, FieldView, Formula, Set, Solver, Var};
 impl Solver {
     /// `None` for the variable of a path.
     pub(super) fn aux_var(&self, var: Var) -> Option<AuxVar> {
-        var.checked_sub(self.paths.len()).map(|index| self.aux_vars[index])
+        var.checked_sub(self.paths.len()).map(|index| self.aux_vars.get(index).copied().unwrap_or(AuxVar::Derived))
     }
 
-    /// The paths whose values determine `var`.
+    /// The paths whose values determine `var`. A variable that has no words is given that of `now`.
     pub fn owners(&self, var: Var) -> [Var; 2] {
         match self.aux_var(var) {
             None => [var; 2],
             Some(AuxVar::Item(path, _) | AuxVar::Search(path, _)) => [path; 2],
             Some(AuxVar::Relation(relation)) => [relation.left.var, relation.right.var],
+            Some(AuxVar::Derived) => self.calculations.memberships.owners(var).unwrap_or_default(),
         }
     }
 
@@ -33,13 +35,13 @@ impl Solver {
         self.logic.is_in(var, &Set::one(ON))
     }
 
-    pub(super) fn add_aux_vars(&mut self, relations: Vec<Relation>) {
+    pub(super) fn add_aux_vars(&mut self, relations: &[Relation]) {
         for var in 0..self.paths.len() {
             self.add_items(var);
             self.add_searches(var);
             self.add_nesting(var);
         }
-        for relation in relations {
+        for &relation in relations {
             if !self.relations.contains_key(&relation) {
                 let var = self.add_aux_var(AuxVar::Relation(relation), if self.is_ordered(relation) { 3 } else { 2 });
                 self.relations.insert(relation, var);
@@ -119,8 +121,12 @@ impl Solver {
     /// An outer path that no field declares needs no axiom: if it is not an object, all the fields beneath it are
     /// unreadable, as they are when each holds an unreadable value of its own.
     fn add_nesting(&mut self, inner: Var) {
+        if !matches!(self.calculations.roles[inner], Role::Request) {
+            return;
+        }
         let name = self.domain(inner).readers[0].field.path();
-        let outers: Vec<_> = name.match_indices('.').filter_map(|(end, _)| self.var(&name[..end])).collect();
+        let outers: Vec<_> =
+            name.match_indices('.').filter_map(|(end, _)| self.paths.get_index_of(&name[..end])).collect();
         for outer in outers {
             self.paths[outer].is_outer = true;
             let logic = &self.logic;

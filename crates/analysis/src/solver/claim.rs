@@ -24,6 +24,8 @@ pub enum ClaimKind {
     HasItem,
     Readable,
     Unreadable,
+    /// The value is the whole complement, such as "above 5,000, up to 7,500".
+    Range,
 }
 
 /// What is said of a field, without the field's name.
@@ -35,7 +37,8 @@ pub struct Claim {
     pub negated: bool,
 }
 
-/// English says "is" only once for several complements in a row: "is more than 5 and at most 10".
+/// English says "is" only once for several complements in a row: "is more than 5 and at most 10". It says it again
+/// after a denial, which would seem to go on, and before a bare value, which would seem to be another field.
 enum Wording {
     Complement(Message),
     WithVerb(Message),
@@ -52,11 +55,36 @@ impl Claim {
         Self { kind, value, negated: false }
     }
 
-    /// Its words. `after_complement` says whether the claim before it, of the same field, was a complement of "is",
-    /// and is updated for the next claim.
+    /// "above 5,000, up to 7,500", if `claims` are one or both ends of a range of numbers.
+    pub fn range(claims: &[&Self]) -> Option<Self> {
+        let end = |claim: &&Self| {
+            let ClaimKind::Op(op, FieldType::Number | FieldType::Integer) = claim.kind else { return None };
+            let value = &claim.value;
+            let words = match op {
+                Op::MoreThan => msg!("claim-above", value = value),
+                Op::AtLeast => msg!("claim-at-least", kind = "number", value = value),
+                Op::LessThan => msg!("claim-below", value = value),
+                Op::AtMost if claims.len() > 1 => msg!("claim-up-to", value = value),
+                _ => return None,
+            };
+            (!claim.negated).then_some(words)
+        };
+        let words = match &claims.iter().map(end).collect::<Option<Vec<_>>>()?[..] {
+            [only] => only.clone(),
+            [low, high] => msg!("claim-range", low = low, high = high),
+            _ => return None,
+        };
+        Some(Self::new(ClaimKind::Range, words))
+    }
+
+    /// Its words. `after_complement` says whether the claim before it, of the same field, was a complement of "is"
+    /// that another can follow, and is updated for the next claim.
     pub fn message(&self, style: Style, after_complement: &mut bool) -> Message {
         let wording = self.wording(style);
-        let continues = std::mem::replace(after_complement, matches!(wording, Wording::Complement(_)));
+        let denies = self.negated || matches!(self.kind, ClaimKind::Op(Op::IsNot | Op::NoneOf, _));
+        let is_bare = !self.negated && matches!(self.kind, ClaimKind::Op(Op::Is, _));
+        let may_go_on = matches!(wording, Wording::Complement(_)) && !denies;
+        let continues = std::mem::replace(after_complement, may_go_on) && !is_bare;
         let complement = match wording {
             Wording::WithVerb(words) => return words,
             Wording::Complement(words) if self.negated => style.emphasize(msg!("claim-not", complement = words)),
@@ -83,6 +111,7 @@ impl Claim {
             ClaimKind::Op(op, kind) => (op, kind.name()),
             ClaimKind::InList => return Complement(msg!("claim-in-list", value = value)),
             ClaimKind::HasItem => return WithVerb(msg!("claim-has", form = form, value = object())),
+            ClaimKind::Range => return Complement(value.clone()),
             ClaimKind::Readable => return Complement(msg!("claim-readable")),
             ClaimKind::Unreadable => return Complement(msg!("claim-unreadable")),
         };
@@ -99,6 +128,7 @@ impl Claim {
             Op::AtLeast => Complement(msg!("claim-at-least", kind = kind, value = value)),
             Op::Between => Complement(msg!("claim-between", value = value)),
             Op::During => Complement(msg!("claim-during", value = value)),
+            Op::InIpRange => Complement(msg!("claim-in-ip-range", value = value)),
             Op::Contains => WithVerb(msg!("claim-contains", form = form, value = object())),
             Op::ContainsAny => WithVerb(msg!("claim-contains-any", form = form, value = object())),
             Op::StartsWith => WithVerb(msg!("claim-starts-with", form = form, value = object())),

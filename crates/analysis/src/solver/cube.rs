@@ -1,12 +1,19 @@
 //! Boxes of requests: one set of classes for each variable.
 
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
 use super::Set;
 
 /// A variable of a formula: a path of the request, or an auxiliary variable for one property of the value there.
 pub type Var = usize;
 
+/// What a request holds at each of some paths.
+pub type Assignment = BTreeMap<Var, Option<Value>>;
+
 /// The requests in which each of some variables lies in a set of its own. The other variables are free.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cube(Vec<(Var, Set)>);
 
 impl Cube {

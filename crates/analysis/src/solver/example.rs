@@ -1,11 +1,12 @@
 //! From a cube to a real request inside it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use model::{FieldId, FieldType, Position, Predicate, Reading, Request, Scalar, Truth, request};
+use model::{Comparison, FieldId, FieldType, Position, Predicate, Reading, Request, Scalar, Truth, request};
 use serde_json::{Value, json};
 
 use super::aux_var::{AuxVar, EVERYWHERE, Path, Relation, alone, clusters};
+use super::cube::Assignment;
 use super::domain::{Mark, UNREADABLE};
 use super::sat::{OFF, ON};
 use super::{Class, Cube, Solver, Unsettled, Var};
@@ -23,18 +24,38 @@ pub struct NoExample {
     pub refuted: bool,
 }
 
-/// What a request holds at each of some paths.
-type Assignment = BTreeMap<Var, Option<Value>>;
-
 /// A comparison that the values at two paths must not fail.
+#[derive(Clone)]
 struct Constraint(Relation, Predicate);
 
 impl Solver {
-    /// A request in a cube that a search found. It has the values that the cube constrains, and those at `paths`.
+    /// A request in a cube that a search found. It has the values that the cube constrains, and those at `paths`. For a
+    /// calculated field it has the values that the field is made of.
     pub fn example(&self, cube: &Cube, paths: impl IntoIterator<Item = Var>) -> Result<Request, Unsettled> {
-        let paths = cube.vars().flat_map(|var| self.owners(var)).chain(paths).collect();
-        let held = self.choose(cube, paths).map_err(|_| Unsettled)?;
-        let present = held.into_iter().filter_map(|(var, value)| Some((&self.domain(var).readers[0].field, value?)));
+        let (mut held, open) = match cube.vars().any(|var| self.is_derived(var)) {
+            true => (self.witness(cube)?, &Cube::default()),
+            false => (Assignment::new(), cube),
+        };
+        let paths = self.inputs_of(cube.vars().chain(paths)).filter(|var| !held.contains_key(var)).collect();
+        held.extend(self.choose(open, paths).map_err(|_| Unsettled)?);
+        Ok(self.request(&held))
+    }
+
+    /// A request in a cube that involves calculations. Unless a search has just confirmed one, this takes another.
+    fn witness(&self, cube: &Cube) -> Result<Assignment, Unsettled> {
+        let known = |cube: &Cube| self.calculations.witnesses.borrow().get(cube).cloned();
+        if let Some(witness) = known(cube) {
+            return Ok(witness);
+        }
+        let _scratch = self.logic.scratch();
+        let found = self.find([self.logic.inside(cube)])?.ok_or(Unsettled)?;
+        known(&found)
+            .map_or_else(|| self.choose(&found, self.inputs_of(found.vars()).collect()).map_err(|_| Unsettled), Ok)
+    }
+
+    pub(super) fn request(&self, held: &Assignment) -> Request {
+        let present =
+            held.iter().filter_map(|(&var, value)| Some((&self.domain(var).readers[0].field, value.clone()?)));
         let mut present: Vec<_> = present.collect();
         present.sort_by_key(|(field, _)| field.path());
         let mut example = Request::new();
@@ -44,7 +65,7 @@ impl Solver {
                 request::set(&mut example, field.path(), Some(value));
             }
         }
-        Ok(example)
+        example
     }
 
     /// Makes sure that there is a request in the cube. Classes and axioms guarantee that, except for comparisons
@@ -53,25 +74,16 @@ impl Solver {
         let is_unsure = |var: &Var| match self.aux_var(*var) {
             Some(AuxVar::Relation(_)) => true,
             Some(AuxVar::Search(path, _)) => self.domain(path).partition.opaque_ends,
-            Some(AuxVar::Item(..)) | None => false,
+            Some(AuxVar::Item(..) | AuxVar::Derived) | None => false,
         };
         self.choose(cube, cube.vars().filter(is_unsure).flat_map(|var| self.owners(var)).collect()).map(drop)
-    }
-
-    /// The class of what `request` holds at the path `var`.
-    pub fn class(&self, var: Var, request: &Request) -> Class {
-        let field = &self.domain(var).readers[0].field;
-        match request::get(request, field.path()) {
-            None if field.read(request) == Reading::Unreadable => UNREADABLE,
-            value => self.class_of(var, value),
-        }
     }
 
     pub fn class_of(&self, var: Var, value: Option<&Value>) -> Class {
         self.domain(var).classify(value)
     }
 
-    fn choose(&self, cube: &Cube, paths: BTreeSet<Var>) -> Result<Assignment, NoExample> {
+    pub(super) fn choose(&self, cube: &Cube, paths: BTreeSet<Var>) -> Result<Assignment, NoExample> {
         let stuck = |paths: &BTreeSet<Var>, refuted| NoExample {
             cube: cube.only(|var| paths.contains(&self.owners(var)[0])),
             refuted,
@@ -88,7 +100,7 @@ impl Solver {
         for cluster in clusters(constraints.iter().map(|constraint| constraint.0)) {
             match self.arrange(&cluster, &constraints, cube, &mut held) {
                 Ok(true) => {}
-                Ok(false) => return Err(stuck(&cluster, self.is_pool_complete(&cluster, &constraints))),
+                Ok(false) => return Err(stuck(&cluster, self.is_refuted(&cluster, &constraints, cube))),
                 Err(Unsettled) => return Err(stuck(&cluster, false)),
             }
         }
@@ -99,6 +111,29 @@ impl Solver {
             }
         }
         Ok(held)
+    }
+
+    /// Whether it is a proof that no values of the pool suit `cube`.
+    fn is_refuted(&self, cluster: &BTreeSet<Var>, constraints: &[Constraint], cube: &Cube) -> bool {
+        if !self.is_pool_complete(cluster, constraints) {
+            return false;
+        }
+        if cluster.iter().flat_map(|&var| &self.paths[var].pool).all(|pool| !pool.has_searches) {
+            return true;
+        }
+        // The pool may lack texts with the right needles, or a second one of a class. So ask for neither.
+        let is_open = |var: Var| {
+            let domain = self.domain(var);
+            let allowed = cube.get(var).unwrap_or(self.logic.universe(var));
+            allowed.iter().any(|class| class > UNREADABLE && !domain.closed.contains(class))
+        };
+        let is_binding = |Constraint(Relation { left, right, .. }, test): &&Constraint| {
+            let differ = matches!(test, Predicate::CompareOther { comparison: Comparison::NotEqual, .. });
+            !(differ && is_open(left.var) && is_open(right.var))
+        };
+        let binding = Vec::from_iter(constraints.iter().filter(is_binding).cloned());
+        let loose = cube.only(|var| !matches!(self.aux_var(var), Some(AuxVar::Search(..))));
+        self.arrange(cluster, &binding, &loose, &mut Assignment::new()) == Ok(false)
     }
 
     /// A lone comparison needs no more than a pool for one field has, even when the two differ about case.
@@ -192,7 +227,7 @@ impl Solver {
     }
 
     /// The most natural values of the classes that the cube allows at a path.
-    fn natural(&self, var: Var, cube: &Cube) -> impl Iterator<Item = Value> {
+    pub(super) fn natural(&self, var: Var, cube: &Cube) -> impl Iterator<Item = Value> {
         let domain = self.domain(var);
         let classes = domain.shortlist(cube.get(var).unwrap_or(self.logic.universe(var)));
         let cells = classes.into_iter().map(|class| domain.cell(class));

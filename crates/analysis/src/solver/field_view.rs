@@ -1,5 +1,7 @@
 //! The link from a document's fields to the solver's variables.
 
+use std::collections::BTreeMap;
+
 use model::FieldId;
 
 use super::Var;
@@ -13,19 +15,57 @@ pub struct FieldView {
 }
 
 /// The view of each field of one document.
-pub struct FieldViews(pub(super) Vec<FieldView>);
+#[derive(Clone, Default)]
+pub struct FieldViews {
+    views: Vec<FieldView>,
+    /// The fields that no rule can read: those of items, with a view for each prototype, and unfinished ones.
+    hidden: BTreeMap<FieldId, [FieldView; 2]>,
+}
 
 impl std::ops::Index<FieldId> for FieldViews {
     type Output = FieldView;
 
     fn index(&self, id: FieldId) -> &FieldView {
-        &self.0[id.0]
+        &self.views[id.0]
+    }
+}
+
+impl FromIterator<FieldView> for FieldViews {
+    fn from_iter<I: IntoIterator<Item = FieldView>>(views: I) -> Self {
+        Self { views: views.into_iter().collect(), hidden: BTreeMap::new() }
     }
 }
 
 impl FieldViews {
-    /// The views of the declared fields, which leaves out `now`.
+    /// The views of the fields that rules can read, but for `now`.
     pub fn declared(&self) -> impl Iterator<Item = (FieldId, FieldView)> {
-        self.0.iter().enumerate().skip(1).map(|(id, view)| (FieldId(id), *view))
+        let all = self.views.iter().enumerate().skip(1).map(|(id, view)| (FieldId(id), *view));
+        all.filter(|(id, _)| !self.hidden.contains_key(id))
+    }
+
+    pub(super) fn push(&mut self, view: FieldView) {
+        self.views.push(view);
+    }
+
+    pub(super) fn push_hidden(&mut self, prototypes: [FieldView; 2]) {
+        self.hidden.insert(FieldId(self.views.len()), prototypes);
+        self.views.push(prototypes[0]);
+    }
+
+    pub(super) fn put(&mut self, id: FieldId, view: FieldView) {
+        self.views[id.0] = view;
+    }
+
+    /// Every view that a field can have.
+    pub(super) fn all(&self, id: FieldId) -> impl Iterator<Item = FieldView> + use<> {
+        let prototypes = self.hidden.get(&id).copied();
+        std::iter::once(prototypes.map_or(self[id], |views| views[0])).chain(prototypes.map(|views| views[1]))
+    }
+
+    /// Makes fields of items stand for those of one prototype.
+    pub(super) fn bind(&mut self, fields: impl Iterator<Item = FieldId>, prototype: usize) {
+        for id in fields {
+            self.views[id.0] = self.hidden[&id][prototype];
+        }
     }
 }

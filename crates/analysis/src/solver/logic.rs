@@ -3,7 +3,7 @@
 use std::cell::{Ref, RefCell};
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Class, Cube, Set, Var};
 
@@ -49,6 +49,8 @@ pub struct Logic {
     nodes: RefCell<IndexSet<Node, FxBuildHasher>>,
     /// The classes that each variable has.
     universes: Vec<Set>,
+    /// The classes of each variable from [`Self::FIRST_SIGN`] on.
+    signs: Set,
 }
 
 /// Frees, when it is dropped, every formula that was made since it began.
@@ -63,9 +65,16 @@ impl Drop for Scratch<'_> {
 /// A hull looks at no more nodes than this. What it leaves unseen only makes it larger.
 const HULL_NODES: usize = 2_000;
 
+/// No condition is deeper than this.
+const CONDITION_DEPTH: usize = 24;
+
 impl Logic {
+    /// The variables from this one on need not be declared. Each is the sign of some number: below, at or above zero.
+    pub const FIRST_SIGN: Var = 1 << 30;
+
     pub fn new() -> Self {
-        Self { nodes: RefCell::new(IndexSet::from_iter([Node::All(Box::default())])), universes: Vec::new() }
+        let nodes = RefCell::new(IndexSet::from_iter([Node::All(Box::default())]));
+        Self { nodes, universes: Vec::new(), signs: Set::range(0..3) }
     }
 
     pub fn variable(&mut self, universe: Set) -> Var {
@@ -74,7 +83,12 @@ impl Logic {
     }
 
     pub fn universe(&self, var: Var) -> &Set {
-        &self.universes[var]
+        self.universes.get(var).unwrap_or(&self.signs)
+    }
+
+    /// Takes from a variable the classes that it turns out never to have.
+    pub fn restrict(&mut self, var: Var, universe: Set) {
+        self.universes[var] = universe;
     }
 
     #[must_use]
@@ -117,6 +131,81 @@ impl Logic {
 
     pub fn any(&self, parts: impl IntoIterator<Item = Formula>) -> Formula {
         !self.all(parts.into_iter().map(|part| !part))
+    }
+
+    /// [`Self::all`], without repeats.
+    pub fn all_distinct(&self, parts: impl IntoIterator<Item = Formula>) -> Formula {
+        self.all(parts.into_iter().collect::<IndexSet<_, FxBuildHasher>>())
+    }
+
+    /// [`Self::any`], as one test if all the parts are about one variable.
+    pub fn union(&self, parts: Vec<Formula>) -> Formula {
+        let merged = parts.iter().find_map(|&part| self.first_var(part)).and_then(|var| {
+            let sets = parts.iter().map(|&part| self.classes_of(part, var)).collect::<Option<Vec<_>>>()?;
+            Some(self.is_in(var, &Set::union(&sets)))
+        });
+        let has_opposites = parts.first().is_some_and(|&first| parts.contains(&!first));
+        merged.unwrap_or_else(|| if has_opposites { Formula::TRUE } else { self.any(parts) })
+    }
+
+    pub fn implies(&self, given: Formula, then: Formula) -> Formula {
+        self.any([!given, then])
+    }
+
+    pub fn iff(&self, one: Formula, other: Formula) -> Formula {
+        self.if_else(one, other, !other)
+    }
+
+    pub fn if_else(&self, given: Formula, then: Formula, otherwise: Formula) -> Formula {
+        if then == otherwise { then } else { self.all([self.implies(given, then), self.any([given, otherwise])]) }
+    }
+
+    /// It is a constant, or says that one variable lies in a set.
+    pub fn is_test(&self, formula: Formula) -> bool {
+        !matches!(&*self.node(formula), Node::All(parts) if !parts.is_empty())
+    }
+
+    fn first_var(&self, mut formula: Formula) -> Option<Var> {
+        loop {
+            formula = match &*self.node(formula) {
+                Node::In(var, _) => return Some(*var),
+                Node::All(parts) => *parts.first()?,
+            };
+        }
+    }
+
+    /// The one variable that a condition is about, and the classes for which it holds.
+    pub fn as_classes(&self, formula: Formula) -> Option<(Var, Set)> {
+        let var = self.first_var(formula)?;
+        Some((var, self.classes_of(formula, var)?))
+    }
+
+    /// The classes of `var` for which a condition holds, if it is about no other variable.
+    pub fn classes_of(&self, formula: Formula, var: Var) -> Option<Set> {
+        self.classes_within(formula, var, CONDITION_DEPTH, &mut { HULL_NODES })
+    }
+
+    fn classes_within(&self, formula: Formula, var: Var, depth: usize, nodes: &mut usize) -> Option<Set> {
+        *nodes = nodes.checked_sub(1)?;
+        let set = match &*self.node(formula) {
+            Node::In(other, set) => (*other == var).then(|| set.clone())?,
+            Node::All(parts) => parts.iter().try_fold(self.universe(var).clone(), |all, &part| {
+                Some(all.and(&self.classes_within(part, var, depth.checked_sub(1)?, nodes)?))
+            })?,
+        };
+        Some(self.classes(formula, var, &set))
+    }
+
+    /// The variables that `formula` is about, with repeats.
+    pub fn vars(&self, formula: Formula) -> Vec<Var> {
+        let (mut vars, mut open, mut seen) = (Vec::new(), vec![formula], FxHashSet::default());
+        while let Some(formula) = open.pop() {
+            match &*self.node(formula) {
+                Node::In(var, _) => vars.push(*var),
+                Node::All(parts) => open.extend(parts.iter().filter(|&&part| seen.insert(part))),
+            }
+        }
+        vars
     }
 
     pub fn inside(&self, cube: &Cube) -> Formula {

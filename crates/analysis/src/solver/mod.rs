@@ -3,36 +3,50 @@
 //! Each path that a field reads is a variable, whose classes are the values that no test tells apart ([`domain`]).
 //! Properties that would need too many classes get auxiliary variables ([`aux_var`]). A condition becomes two formulas
 //! about these, for where it is true and where it is false ([`truths`]), and [`search`] satisfies formulas.
+//!
+//! A calculated field is such a variable too. What it is made of ([`calculation`]) becomes limits on sums, which a
+//! search keeps satisfiable as it goes ([`arithmetic`]), and the evaluator confirms each solution ([`replay`]).
 
+mod arithmetic;
 mod aux_var;
 mod axioms;
 mod budget;
+mod calculation;
 mod claim;
 mod cube;
 mod domain;
 mod example;
+mod extreme;
 mod field_view;
+mod heights;
+mod implicant;
 mod index;
 mod locate;
 mod logic;
+mod replay;
 mod sat;
 mod search;
 mod set;
+mod setup;
 mod statement;
 mod terms;
 mod truths;
 
 use indexmap::IndexMap;
-use jiff::Timestamp;
-use model::{Clock, Expr, NOW, Predicate, Vocabulary};
+use model::{Clock, CompiledPolicy, Expr, FieldId, Request, Vocabulary};
 use rustc_hash::FxHashMap;
 
+pub use self::arithmetic::End;
 use self::aux_var::{AuxVar, Path, Relation};
-pub use self::budget::{Budget, Unsettled};
+pub use self::budget::{Budget, Unsettled, stoppable};
+use self::calculation::{Calculations, Role};
+pub use self::calculation::{REJECTED, Verdict, measure, scalar_at};
 pub use self::claim::Style;
 pub use self::cube::{Cube, Var};
-use self::domain::{ABSENT, Domain, FieldReader, UNREADABLE, Usage};
+use self::domain::{ABSENT, Domain, FieldReader, UNREADABLE};
+pub use self::extreme::Extreme;
 pub use self::field_view::{FieldView, FieldViews};
+pub use self::heights::Heights;
 pub use self::index::Index;
 pub use self::logic::{Formula, Logic};
 pub use self::search::Search;
@@ -44,6 +58,33 @@ pub use self::truths::Truths;
 pub struct Source<'a> {
     pub vocabulary: &'a Vocabulary,
     pub conditions: Vec<&'a Expr>,
+    /// The policy that has this vocabulary, if one does. Only a policy can calculate.
+    pub policy: Option<&'a CompiledPolicy>,
+    measured: Vec<FieldId>,
+    items: Option<&'a Request>,
+    has_divisions: bool,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, conditions: Vec<&'a Expr>) -> Self {
+        Self { vocabulary, conditions, policy: None, measured: Vec::new(), items: None, has_divisions: false }
+    }
+
+    /// Lets questions compare a number or a time with any value, and ask for its [extremes](Search::extreme).
+    pub fn measuring(mut self, field: FieldId) -> Self {
+        self.measured.push(field);
+        self
+    }
+
+    /// Makes every request have the items that `request` has. A solver can have only one such source.
+    pub fn with_items_of(self, request: &'a Request) -> Self {
+        Self { items: Some(request), ..self }
+    }
+
+    /// Lets questions ask where a term of the policy [divides by zero](Solver::divides_by_zero).
+    pub fn with_divisions(self) -> Self {
+        Self { has_divisions: true, ..self }
+    }
 }
 
 pub struct Solver {
@@ -58,50 +99,15 @@ pub struct Solver {
     relations: FxHashMap<Relation, Var>,
     /// What always holds between a variable and others. A search adds it when it first meets the variable.
     axioms: FxHashMap<Var, Formula>,
+    calculations: Calculations,
 }
 
 impl Solver {
-    /// Examples are placed near `now`.
-    pub fn new<'a>(sources: impl IntoIterator<Item = Source<'a>>, now: Timestamp) -> Result<Self, Unsettled> {
-        let mut usages = IndexMap::<&str, Usage>::new();
-        let mut relations = Vec::new();
-        for Source { vocabulary, conditions } in sources {
-            let views = vocabulary.fields().map(|(_, field)| {
-                let entry = usages.entry(field.path());
-                FieldView { var: entry.index(), reader: entry.or_default().declare(field) }
-            });
-            let views = FieldViews(views.collect());
-            for (field, predicate) in conditions.into_iter().flat_map(Expr::tests) {
-                let view = views[field];
-                usages[view.var].tests.push((view.reader, predicate));
-                if let Predicate::CompareOther { other, ignore_case, .. } = predicate {
-                    relations.push(Relation::new(view, views[*other], *ignore_case));
-                }
-            }
-        }
-        let pools = aux_var::pools(&usages, &relations, now)?;
-        let mut solver = Self {
-            logic: Logic::new(),
-            budget: Budget::new(),
-            clock: Clock::RequestOr(now),
-            paths: IndexMap::new(),
-            aux_vars: Vec::new(),
-            relations: FxHashMap::default(),
-            axioms: FxHashMap::default(),
-        };
-        for ((name, usage), pool) in usages.into_iter().zip(pools) {
-            let path = Path::new(usage, pool, now)?;
-            // The clock always gives a time.
-            let least = if name == NOW { UNREADABLE + 1 } else { ABSENT };
-            solver.logic.variable(Set::range(least..path.domain.cells.len() as Class));
-            solver.paths.insert(name.into(), path);
-        }
-        solver.add_aux_vars(relations);
-        Ok(solver)
-    }
-
     /// `vocabulary` must be that of one of the solver's sources.
     pub fn views(&self, vocabulary: &Vocabulary) -> FieldViews {
+        if let Some((_, views)) = self.calculations.documents.get(&std::ptr::from_ref(vocabulary).addr()) {
+            return views.clone();
+        }
         let views = vocabulary.fields().filter_map(|(_, field)| {
             let (var, _, path) = self.paths.get_full(field.path())?;
             Some(FieldView {
@@ -109,7 +115,7 @@ impl Solver {
                 reader: path.domain.readers.iter().position(|reader| reader.field.reads_like(field))?,
             })
         });
-        FieldViews(views.collect())
+        views.collect()
     }
 
     fn domain(&self, var: Var) -> &Domain {
@@ -120,14 +126,14 @@ impl Solver {
         &self.domain(view.var).readers[view.reader]
     }
 
-    /// The variable of a path that some source declares.
+    /// The variable of a path that some source declares, or else of the first calculated field with that name.
     pub fn var(&self, path: &str) -> Option<Var> {
-        self.paths.get_index_of(path)
+        self.paths.get_index_of(path).or_else(|| self.paths.get_index_of(&format!("{path}..1")))
     }
 
-    /// The variables of all paths but `now`.
+    /// The variables of all paths that rules can read, but for `now`.
     pub fn declared(&self) -> impl Iterator<Item = Var> {
-        1..self.paths.len()
+        (1..self.paths.len()).filter(|&var| !matches!(self.calculations.roles[var], Role::Hidden))
     }
 
     /// The request has a value at this path.

@@ -20,6 +20,15 @@ pub struct Literal {
 /// No slot comes twice in it. The first two literals are watched.
 type Clause = Vec<Literal>;
 
+/// What a theory about the slots says of their domains.
+pub enum Advice {
+    Agreed,
+    /// This clause holds by the theory, and all its literals fail.
+    Conflict(Clause),
+    /// It needs to know whether this holds.
+    Split(Literal),
+}
+
 struct State {
     domain: Set,
     is_gate: bool,
@@ -134,16 +143,31 @@ impl<'a> Sat<'a> {
     }
 
     /// Whether there is a solution in which the gate `assumed` is on. If so, every choice from the domains is one.
-    pub fn solve(&mut self, assumed: Option<Slot>) -> Result<bool, Unsettled> {
+    ///
+    /// `advise` is asked before each guess, and told whether all clauses hold.
+    pub fn solve(
+        &mut self,
+        assumed: Option<Slot>,
+        mut advise: impl FnMut(&Self, bool) -> Result<Advice, Unsettled>,
+    ) -> Result<bool, Unsettled> {
         let deadline = self.budget.deadline();
         while !self.contradictory {
             self.budget.check(deadline)?;
             if let Some(conflict) = self.propagate() {
-                self.learn(conflict);
+                self.learn(self.clauses[conflict].clone());
                 continue;
             }
             let assumption = assumed.map(|slot| Literal { slot, set: Set::one(ON) }).filter(|gate| !self.holds(gate));
-            match assumption.or_else(|| self.choose()) {
+            let guess = assumption.or_else(|| self.choose());
+            let guess = match advise(self, guess.is_none())? {
+                Advice::Agreed => guess,
+                Advice::Split(literal) => Some(literal),
+                Advice::Conflict(clause) => {
+                    self.learn(clause);
+                    continue;
+                }
+            };
+            match guess {
                 Some(literal) if self.fails(&literal) => return Ok(false),
                 Some(literal) => {
                     self.levels.push(Level { steps: self.trail.len(), met: self.met });
@@ -236,9 +260,9 @@ impl<'a> Sat<'a> {
 
     /// Resolves a failing clause until only one of its literals failed after the last guess that matters to it. Then
     /// goes back to where that literal can be made to hold.
-    fn learn(&mut self, conflict: usize) {
+    fn learn(&mut self, conflict: Clause) {
         let dated = |literal: Literal| Some((self.failed_at(&literal)?, literal));
-        let mut failed: Vec<_> = self.clauses[conflict].iter().cloned().filter_map(dated).collect();
+        let mut failed: Vec<_> = conflict.into_iter().filter_map(dated).collect();
         loop {
             self.budget.spend(failed.len());
             failed.sort_by_key(|(step, _)| *step);

@@ -3,9 +3,11 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aux_var::AuxVar;
+use super::calculation::{Patience, Theory};
+use super::example::NoExample;
 use super::logic::Node;
 use super::sat::{Literal, OFF, ON, Sat, Slot};
 use super::{Cube, Formula, Set, Solver, Unsettled, Var};
@@ -16,14 +18,40 @@ const MAX_UNCONFIRMED: usize = 16;
 /// The steps that it costs to turn one node into a literal.
 const NODE_STEPS: usize = 4;
 
+/// What became of one solution.
+pub enum Replay {
+    /// The formulas hold in all of this cube, and a request in it is confirmed.
+    Confirmed(Cube),
+    /// The search knows more now, and should solve again.
+    Refined,
+    Failed(NoExample),
+}
+
+/// What has been spent on one question.
+#[derive(Default)]
+pub struct Attempts {
+    pub patience: Patience,
+    pub has_tried_simple: bool,
+    pub samplings: usize,
+}
+
 /// Requirements that only grow, and any number of questions about the requests that meet them.
 pub struct Search<'a> {
     pub solver: &'a Solver,
     sat: Sat<'a>,
-    slots: FxHashMap<Var, Slot>,
+    pub(super) theory: Theory<'a>,
+    pub(super) slots: FxHashMap<Var, Slot>,
     gates: FxHashMap<Formula, Slot>,
     /// Formulas that must hold, always or where a gate is on, and are not clauses yet.
     pending: VecDeque<(Option<Slot>, Formula)>,
+    /// What was required, as opposed to what holds of every request.
+    pub(super) required: Vec<Formula>,
+    /// The variables that it has met for which a solution must be replayed.
+    pub(super) derived: Vec<Var>,
+    /// Those of them whose definitions it has.
+    pub(super) defined: FxHashSet<Var>,
+    /// The lemmas that it has.
+    pub(super) added: FxHashSet<Formula>,
 }
 
 impl Solver {
@@ -34,6 +62,11 @@ impl Solver {
             slots: FxHashMap::default(),
             gates: FxHashMap::default(),
             pending: VecDeque::new(),
+            theory: Theory::new(self),
+            required: Vec::new(),
+            derived: Vec::new(),
+            defined: FxHashSet::default(),
+            added: FxHashSet::default(),
         };
         required.into_iter().for_each(|formula| search.require(formula));
         search
@@ -47,10 +80,19 @@ impl Solver {
             return None;
         }
         // Narrowing a variable that is tied to others could leave no real request.
-        let is_tied = |var| self.axioms.contains_key(&var) || matches!(self.aux_var(var), Some(AuxVar::Relation(_)));
+        let is_tied = |var| {
+            self.axioms.contains_key(&var)
+                || matches!(self.aux_var(var), Some(AuxVar::Relation(_)))
+                || self.is_derived(var)
+        };
         let part =
             if found.vars().chain(hull.vars()).any(is_tied) { found.clone() } else { found.clone().and(hull)? };
         self.logic.entails(&part, formula).then_some(part)
+    }
+
+    /// Whether it is quickly proved that `formulas` cannot all hold. They may be about any variables.
+    pub(super) fn refutes(&self, formulas: impl IntoIterator<Item = Formula>) -> bool {
+        self.search(formulas).solve(Formula::TRUE) == Ok(None)
     }
 
     /// See [`Search::find`].
@@ -61,24 +103,43 @@ impl Solver {
 
 impl Search<'_> {
     pub fn require(&mut self, formula: Formula) {
+        self.required.push(formula);
+        self.assume(formula);
+    }
+
+    /// Adds what holds of every real request.
+    pub(super) fn assume(&mut self, formula: Formula) {
         self.pending.push_back((None, formula));
     }
 
     /// A cube in all of which the requirements and `also` hold, and which contains a real request. `None` is a
     /// proof that there is no such request.
     pub fn find(&mut self, also: Formula) -> Result<Option<Cube>, Unsettled> {
+        self.find_within(also, also, &mut Attempts::default())
+    }
+
+    /// The same, but it looks only where `within` holds, which implies `also`.
+    pub(super) fn find_within(
+        &mut self,
+        also: Formula,
+        mut within: Formula,
+        attempts: &mut Attempts,
+    ) -> Result<Option<Cube>, Unsettled> {
         let logic = &self.solver.logic;
-        let mut also = also;
         let mut unconfirmed = 0;
-        while let Some(cube) = self.solve(also)? {
-            let Err(stuck) = self.solver.confirm(&cube) else { return Ok(Some(cube)) };
-            let elsewhere = !logic.inside(&stuck.cube);
-            match stuck.refuted {
-                true => self.require(elsewhere),
-                false if unconfirmed < MAX_UNCONFIRMED => {
-                    (also, unconfirmed) = (logic.all([also, elsewhere]), unconfirmed + 1)
+        while let Some(cube) = self.solve(within)? {
+            let replay = match self.derived.is_empty() {
+                true => self.solver.confirm(&cube).map_or_else(Replay::Failed, |()| Replay::Confirmed(cube)),
+                false => self.replay(&cube, also, within, attempts),
+            };
+            match replay {
+                Replay::Confirmed(cube) => return Ok(Some(cube)),
+                Replay::Refined => {}
+                Replay::Failed(stuck) if stuck.refuted => self.assume(!logic.inside(&stuck.cube)),
+                Replay::Failed(stuck) if unconfirmed < MAX_UNCONFIRMED => {
+                    (within, unconfirmed) = (logic.all([within, !logic.inside(&stuck.cube)]), unconfirmed + 1);
                 }
-                false => break,
+                Replay::Failed(_) => break,
             }
         }
         if unconfirmed == 0 { Ok(None) } else { Err(Unsettled) }
@@ -93,7 +154,8 @@ impl Search<'_> {
         let assumed = (also != Formula::TRUE).then(|| self.sat.gate());
         self.pending.push_back((assumed, also));
         self.encode();
-        let solution = self.sat.solve(assumed).map(|solved| solved.then(|| self.cube()));
+        let solution = self.sat.solve(assumed, |sat, is_final| self.theory.check(sat, is_final));
+        let solution = solution.map(|solved| solved.then(|| self.cube()));
         self.sat.forget(assumed);
         solution
     }
@@ -110,7 +172,7 @@ impl Search<'_> {
     /// A whole policy is a formula as deep as it has rules, so nothing here recurses.
     fn encode(&mut self) {
         let mut conjuncts = Vec::new();
-        while let Some((gate, formula)) = self.pending.pop_front() {
+        while let Some((gate, formula)) = self.pending.pop_front().or_else(|| Some((None, self.next_facts()?))) {
             conjuncts.push(formula);
             while let Some(conjunct) = conjuncts.pop().filter(|_| !self.sat.is_contradictory()) {
                 match &*self.solver.logic.node(conjunct) {
@@ -119,6 +181,16 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    /// What is known of an unknown that the arithmetic has newly met.
+    fn next_facts(&mut self) -> Option<Formula> {
+        let (facts, var) = self.theory.next_fresh()?;
+        if let Some(var) = var {
+            let slot = self.slot(var);
+            self.theory.link(var, slot);
+        }
+        Some(facts)
     }
 
     fn add_clause(&mut self, gate: Option<Slot>, formula: Formula) {
@@ -156,11 +228,22 @@ impl Search<'_> {
         self.sat.add(clause);
     }
 
-    fn slot(&mut self, var: Var) -> Slot {
-        *self.slots.entry(var).or_insert_with(|| {
-            self.pending.extend(self.solver.axioms.get(&var).map(|&axiom| (None, axiom)));
-            self.sat.variable(self.solver.logic.universe(var).clone())
-        })
+    pub(super) fn slot(&mut self, var: Var) -> Slot {
+        if let Some(&slot) = self.slots.get(&var) {
+            return slot;
+        }
+        let solver = self.solver;
+        let slot = self.sat.variable(solver.logic.universe(var).clone());
+        self.slots.insert(var, slot);
+        self.pending.extend(solver.axioms.get(&var).map(|&axiom| (None, axiom)));
+        if solver.is_derived(var) {
+            self.derived.push(var);
+            // The gauge of a calculated field comes with its definition.
+            if !solver.is_calculated(var) {
+                self.theory.link(var, slot);
+            }
+        }
+        slot
     }
 
     fn gate(&mut self, conjunction: Formula) -> Slot {
@@ -183,9 +266,9 @@ impl Search<'_> {
         found.filter_map(Result::transpose).next().transpose()
     }
 
-    /// A solution, and one in which `preference` holds if there is any.
+    /// A solution, and one in which `preference` holds if one is found.
     pub fn find_best(&mut self, preference: Formula) -> Result<Option<Cube>, Unsettled> {
-        Ok(self.first_of([preference, Formula::TRUE])?.map(|(_, cube)| cube))
+        self.find(preference).ok().flatten().map_or_else(|| self.find(Formula::TRUE), |cube| Ok(Some(cube)))
     }
 
     /// The smallest cube around `start` and all the solutions in which `also` holds.

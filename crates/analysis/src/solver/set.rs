@@ -38,6 +38,16 @@ impl Set {
         Self(edges)
     }
 
+    pub fn union(sets: &[Self]) -> Self {
+        let mut ranges: Vec<_> = sets.iter().flat_map(Self::ranges).collect();
+        ranges.sort_unstable_by_key(|range| range.start);
+        let mut reach = 0;
+        Self::from_ranges(ranges.into_iter().map(|range| {
+            reach = range.end.max(reach);
+            range.start..reach
+        }))
+    }
+
     pub fn ranges(&self) -> impl DoubleEndedIterator<Item = Range<Class>> {
         self.0.chunks_exact(2).map(|edges| edges[0]..edges[1])
     }

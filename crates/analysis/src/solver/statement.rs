@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use messages::{Message, msg};
-use model::{Condition, Field, FieldType, Op, Operand, Request, request};
+use model::{Condition, Field, FieldType, Op, Operand, Request, request, sentence};
 use serde_json::{Value, json};
 
 use super::aux_var::AuxVar;
-use super::claim::Style;
+use super::claim::{Claim, Style};
 use super::domain::ABSENT;
 use super::sat::ON;
 use super::terms::{Term, Ways};
 use super::{Cube, Set, Solver, Var};
-use crate::labels::{field_label, field_value};
+use crate::labels::field_label;
 
 /// What is said of one field.
 pub struct Statement {
@@ -37,6 +37,26 @@ impl Statement {
         match is_nested {
             true => msg!("statement-nested", field = &self.label, claims = claims),
             false => msg!("statement", field = &self.label, claims = claims),
+        }
+    }
+
+    /// With each range of numbers in fewer words. It then has no [`condition`](Self::condition).
+    pub fn shortened(mut self) -> Self {
+        for way in &mut self.ways {
+            if let Some(claim) = Claim::range(&Vec::from_iter(way.iter().map(|term| &term.claim))) {
+                let meaning = way.iter().map(|term| term.meaning.clone()).collect();
+                *way = vec![Term { claim, condition: None, meaning, is_negative: false }];
+            }
+        }
+        self
+    }
+
+    /// If its field is among `former`, calls it the one from before the change.
+    pub fn mark_if_former(&mut self, former: &BTreeSet<Var>) {
+        if former.contains(&self.place.wrapping_add(1)) {
+            self.label = msg!("label-former", field = &self.label);
+            // No path has an empty key.
+            self.path.push_str("..former");
         }
     }
 
@@ -91,6 +111,7 @@ impl Solver {
         let mut lacking = BTreeMap::<Var, Vec<_>>::new();
         for (var, set) in cube.iter() {
             let (owner, ways) = match self.aux_var(var) {
+                _ if self.is_about_outputs(var) => continue,
                 None if care(var).within(set) => continue,
                 None => (var, self.domain(var).ways(&set.and(&care(var)), &care(var))?),
                 Some(AuxVar::Item(path, class)) if !set.contains(ON) => {
@@ -100,6 +121,11 @@ impl Solver {
                 Some(AuxVar::Item(path, class)) => (path, vec![vec![self.items_term(path, &Set::one(class), true)?]]),
                 Some(AuxVar::Search(path, mark)) => {
                     (path, vec![vec![self.domain(path).mark_term(mark).signed(set.contains(ON))]])
+                }
+                Some(AuxVar::Derived) => {
+                    let (test, owner) = (self.derived_test(var)?, self.owners(var)[0]);
+                    let term = Term::test(&self.domain(owner).readers[0].field.source, test.op, test.operand.clone());
+                    (owner, vec![vec![term.signed(set.contains(ON))]])
                 }
                 Some(AuxVar::Relation(relation)) => {
                     let [left, right] = [relation.left, relation.right].map(|view| &self.reader(view).field.source);
@@ -137,16 +163,34 @@ impl Solver {
 
     /// "Role is manager and Amount is 100,000": what `example` holds at the paths that `vars` are about.
     pub fn example_sentence(&self, example: &Request, vars: impl IntoIterator<Item = Var>) -> Message {
-        let paths: BTreeSet<_> =
-            vars.into_iter().flat_map(|var| self.owners(var)).map(|var| var.wrapping_sub(1)).collect();
-        let said = paths.into_iter().map(|place| place.wrapping_add(1)).filter_map(|var| {
+        self.example_sentence_across(example, vars, &BTreeSet::new())
+    }
+
+    /// The same for two versions of a policy. `former` are the calculated fields of the old one that the new one works
+    /// out in another way. A calculated field comes after the values that it is made of.
+    pub fn example_sentence_across(
+        &self,
+        example: &Request,
+        vars: impl IntoIterator<Item = Var>,
+        former: &BTreeSet<Var>,
+    ) -> Message {
+        let owners = vars.into_iter().flat_map(|var| self.owners(var));
+        let paths = owners.flat_map(|var| self.inputs(var).into_iter().chain([var]));
+        let places: BTreeSet<_> =
+            paths.map(|var| (self.is_calculated(var), !former.contains(&var), var.wrapping_sub(1))).collect();
+        let said = places.into_iter().filter_map(|(is_calculated, is_current, place)| {
+            let var = place.wrapping_add(1);
             let class = Some(self.class(var, example)).filter(|&class| self.logic.universe(var).contains(class))?;
             let field = self.domain(var).field(&Set::one(class));
-            Some(match request::get(example, &field.path) {
-                Some(Value::Array(items)) if items.is_empty() => msg!("example-empty", field = field_label(field)),
-                Some(value) if self.domain(var).readable().contains(class) => field_value(field, value),
-                _ if class == ABSENT => msg!("example-missing", field = field_label(field)),
-                _ => msg!("example-unreadable", field = field_label(field)),
+            let label = if is_current { field_label(field) } else { msg!("label-former", field = field_label(field)) };
+            Some(match self.value(var, example) {
+                Some(Value::Array(items)) if items.is_empty() => msg!("example-empty", field = label),
+                Some(value) if self.domain(var).readable().contains(class) => {
+                    msg!("example-value", field = label, value = example_value(&value, field))
+                }
+                _ if is_calculated => msg!("example-no-value", field = label),
+                _ if class == ABSENT => msg!("example-missing", field = label),
+                _ => msg!("example-unreadable", field = label),
             })
         });
         let said: Vec<_> = said.collect();
@@ -156,6 +200,26 @@ impl Solver {
             [others @ .., last] => msg!("example-values", others = Message::list(others.to_vec()), last = last),
         }
     }
+}
+
+/// A value in words. Items come with what they hold: "2 items (Price is 10) and 1 item (Price is 5)".
+fn example_value(value: &Value, field: &Field) -> Message {
+    let plain = |value: &Value| sentence::sent_value(value, &field.path, std::slice::from_ref(field), []);
+    let Some(items) = value.as_array().filter(|items| !items.is_empty() && !field.fields.is_empty()) else {
+        return plain(value);
+    };
+    Message::and(items.chunk_by(|one, next| one == next).map(|alike| {
+        let held = |inner: &Field| {
+            let value = request::get(alike[0].as_object()?, &inner.path)?;
+            Some(msg!("example-value", field = field_label(inner), value = example_value(value, inner)))
+        };
+        let values: Vec<_> = field.fields.iter().filter_map(held).collect();
+        let how_many = plain(&Value::Array(alike.to_vec()));
+        if values.is_empty() {
+            return how_many;
+        }
+        msg!("example-items", items = how_many, values = Message::list(values))
+    }))
 }
 
 /// Joins `items` in order. It halves them, so that a long series does not make a deeply nested message.

@@ -34,25 +34,29 @@ impl Solver {
             Expr::All(parts) => all(parts.iter().map(|part| self.truths(views, part)).collect()),
             Expr::Any(parts) => !all(parts.iter().map(|part| !self.truths(views, part)).collect()),
             Expr::Not(part) => !self.truths(views, part),
-            Expr::Test(field, predicate) => self.test(views, views[*field], predicate),
+            Expr::Test(field, predicate) => {
+                self.test(views[*field], predicate, views[predicate.other().unwrap_or(*field)])
+            }
         }
     }
 
-    fn test(&self, views: &FieldViews, view: FieldView, predicate: &Predicate) -> Truths {
+    /// `other` is the second field, if the test reads one.
+    pub(super) fn test(&self, view: FieldView, predicate: &Predicate, other: FieldView) -> Truths {
         let logic = &self.logic;
         let path = &self.paths[view.var];
         let reader = self.reader(view);
         let when_missing = predicate.truth(&reader.field.when_missing, None);
         let absent = |truth| if when_missing == truth { Set::one(ABSENT) } else { Set::default() };
-        let by_aux_var = |holds: Formula| {
+        let by_aux_vars = |Truths { yes, no }| {
             let side = |truth, holds| {
                 logic.any([
                     logic.all([logic.is_in(view.var, &reader.readable), holds]),
                     logic.is_in(view.var, &absent(truth)),
                 ])
             };
-            Truths { yes: side(Truth::True, holds), no: side(Truth::False, !holds) }
+            Truths { yes: side(Truth::True, yes), no: side(Truth::False, no) }
         };
+        let by_aux_var = |holds: Formula| by_aux_vars(Truths { yes: holds, no: !holds });
         let holds = match predicate {
             Predicate::Present => reader.readable.clone(),
             Predicate::Missing => Set::default(),
@@ -70,8 +74,12 @@ impl Solver {
                 }
             }
             Predicate::Items(question, values) => return by_aux_var(self.items(view, *question, predicate, values)),
-            Predicate::CompareOther { comparison, other, ignore_case } => {
-                return self.compare(view, *comparison, views[*other], *ignore_case);
+            Predicate::CompareOther { comparison, ignore_case, .. } => {
+                return self.compare(view, *comparison, other, *ignore_case);
+            }
+            Predicate::InIpRange(_) => return by_aux_vars(self.membership(view, predicate, other)),
+            Predicate::InOther { .. } | Predicate::ItemsOther { .. } => {
+                return self.where_known([view, other], self.membership(view, predicate, other).yes);
             }
         };
         Truths {
@@ -94,14 +102,26 @@ impl Solver {
         }
     }
 
-    fn compare(&self, view: FieldView, comparison: Comparison, other: FieldView, ignore_case: bool) -> Truths {
+    pub(super) fn compare(
+        &self,
+        view: FieldView,
+        comparison: Comparison,
+        other: FieldView,
+        ignore_case: bool,
+    ) -> Truths {
         let logic = &self.logic;
         let relation = self.relations[&Relation::new(view, other, ignore_case)];
         let holds = match view == other {
             true => comparison.holds(Ordering::Equal).into(),
             false => logic.is_in(relation, &Self::orderings(comparison, other < view)),
         };
-        let [ours, theirs] = [view, other].map(|view| logic.is_in(view.var, &self.known(view, false)));
+        self.where_known([view, other], holds)
+    }
+
+    /// A test on two fields, which is unknown unless both have values.
+    fn where_known(&self, views: [FieldView; 2], holds: Formula) -> Truths {
+        let logic = &self.logic;
+        let [ours, theirs] = views.map(|view| logic.is_in(view.var, &self.known(view, false)));
         Truths { yes: logic.all([ours, theirs, holds]), no: logic.all([ours, theirs, !holds]) }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use canvas_analysis::check;
-use findings::{Advisories, Code, Finding};
+use findings::{Advisories, Advisory, Code, Finding};
 use model::CompiledPolicy;
 use serde_json::json;
 
@@ -29,9 +29,11 @@ fn each_built_in_entry_finds_its_rules_however_they_are_written() {
         ("age between [10, 17] -> APPROVE", "minors"),
         ("age one_of [16, 17] -> APPROVE", "minors"),
         ("new is true | age at_most 17 -> PROMPT_USER", "minors"),
-        ("age less_than 18 | age more_than 65 -> APPROVE", "minors"),
+        ("age less_than 18 | age more_than 65 -> APPROVE", "minors protected-age"),
         ("age at_least 18 -> APPROVE", ""),
-        ("age less_than 65 -> APPROVE", ""),
+        ("age at_least 21 -> APPROVE", ""),
+        ("age less_than 65 -> APPROVE", "protected-age"),
+        ("age less_than 25 -> PROMPT_USER", "protected-age"),
         ("age is_missing -> APPROVE", ""),
         ("age less_than 18 | age at_least 18 -> APPROVE", ""),
         ("amount more_than 5 -> APPROVE", "unlimited-amount"),
@@ -61,6 +63,10 @@ fn fields_are_known_by_the_words_in_their_paths() {
         ("account_age_days", "integer", "less_than 7", ""),
         ("user.gender", "text", r#"is "f""#, "protected-attribute"),
         ("user.gender", "text", "is_missing", ""),
+        ("user.citizenship", "text", r#"is "XA""#, "protected-attribute"),
+        ("申请人.国籍", "text", r#"is "XA""#, "protected-attribute"),
+        ("申请人.年龄", "integer", "more_than 60", "protected-age"),
+        ("vehicle_age", "integer", "more_than 30", ""),
         ("risk_level", "text", r#"is "very high""#, "high-risk"),
         ("context.hour", "integer", "between [18, 22]", "hour-without-zone"),
         ("calls_last_hour", "integer", "between [18, 22]", ""),
@@ -102,4 +108,23 @@ fn a_pack_can_be_switched_off_and_is_validated() {
         pack.validate().unwrap_err().text(),
         "advisory 1 (\"minors\"): it needs a word by which to find its field"
     );
+}
+
+#[test]
+fn a_stored_pack_gains_what_is_new_and_keeps_its_edits() {
+    let entry = |id: &str| Advisories::built_in().entries.into_iter().find(|entry| entry.id == id).unwrap();
+    let mut edited = Advisory { enabled: false, ..entry("protected-attribute") };
+    edited.matches.fields = vec!["caste".into()];
+    let mut pack = serde_json::from_value::<Advisories>(json!({"entries": [edited]})).unwrap().upgraded();
+    assert_lines(pack.entries.iter().map(|entry| &entry.id), &["protected-attribute", "protected-age"]);
+    let words = &pack.entries[0].matches.fields;
+    assert!(
+        !pack.entries[0].enabled
+            && words[0] == "caste"
+            && words.contains(&"国籍".into())
+            && !words.contains(&"sex".into())
+    );
+
+    pack.entries.pop();
+    assert_eq!(pack.clone().upgraded(), pack);
 }

@@ -58,10 +58,10 @@ fn only_rules_that_the_change_overrides_are_reported() {
     assert!(!is_reported(report(&[base(), all()], Some(all()))));
 }
 
-/// Texts that are equal, of which one starts with "a" and the other with "b", can be neither built nor ruled out.
+/// Texts that are equal, of which only one contains "a", can be neither built nor ruled out.
 #[test]
 fn a_guarantee_that_is_not_proved_blocks() {
-    let never = when(r#"payee is @action.name & payee starts_with "a" & action.name starts_with "b""#);
+    let never = when(r#"payee is @action.name & payee contains "a" & !action.name contains "a""#);
     let more = json!({"key": "other", "guarantees": [{"id": "odd", "never": ["APPROVE"], "when": never}]});
     let report = report(&[], Some(policy(&["payee is_present & action.name is_present -> APPROVE"], more)));
     assert_eq!((blockers(&report), report.guarantees[0].status), (vec![(Code::NotProven, "other")], Proof::NotProven));

@@ -50,8 +50,8 @@ fn findings_about_rules_read_well() {
              safe]",
             "This rule changes nothing. Without it, its requests would get the same result, for example from rule \
              2. [Delete this rule, safe]",
-            "Some of this rule's requests get another result. Rules 1 and 2 come first. For example, when Role is \
-             manager and Amount is 5, the request is approved by rule 1.",
+            "A more lenient rule takes some of this rule's requests. Rule 2 comes first. For example, when Role is \
+             manager and Amount is 1,000, the request is approved by rule 2. [Move above rule 2]",
             "Some requests match no rule. They are rejected by Otherwise. That happens, for example, when Role is \
              one of auditor, employee and Amount is more than 50,000. [Add a rule for this gap]",
         ],

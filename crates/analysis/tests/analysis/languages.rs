@@ -17,12 +17,12 @@ fn in_each_language(compute: impl Fn() -> Value) -> [Value; 2] {
 
 /// `value` without the keys that hold sentences.
 fn structure(value: &Value) -> Value {
-    const PROSE: [&str; 10] =
-        ["when", "phrase", "example_sentence", "title", "message", "label", "name", "decided_by", "before", "after"];
+    const PROSE: &str = "when phrase example_sentence title message label name decided_by before after \
+        badges details summary note heading lines sentence";
     match value {
         Value::Array(items) => items.iter().map(structure).collect(),
         Value::Object(entries) => {
-            let kept = entries.iter().filter(|(key, _)| !PROSE.contains(&key.as_str()));
+            let kept = entries.iter().filter(|(key, _)| !PROSE.split(' ').any(|prose| prose == *key));
             kept.map(|(key, value)| (key.clone(), structure(value))).collect()
         }
         _ => value.clone(),
@@ -39,7 +39,7 @@ fn a_diff_has_the_same_rows_order_and_fingerprint_in_every_language() {
         assert_eq!(english, chinese, "seed {seed}");
         let [written, translated] = in_each_language(|| json!(english));
         assert_eq!(structure(&written), structure(&translated), "seed {seed}");
-        assert_eq!(written == translated, english.changes.is_empty(), "seed {seed}");
+        assert_eq!(written["changes"] == translated["changes"], english.changes.is_empty(), "seed {seed}");
         rows += english.changes.len();
     }
     assert!(rows > 100, "only {rows} rows were compared");

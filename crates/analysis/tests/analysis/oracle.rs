@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use findings::Code;
-use model::{Clock, CompiledPolicy, Expr, Predicate, Reading, Reason, Request, Truth};
+use model::{Clock, CompiledPolicy, Expr, Origin, Predicate, Reading, Reason, Request, Truth};
 
 use crate::short::now;
 
@@ -33,11 +33,13 @@ pub fn is_complete(policy: &CompiledPolicy, request: &Request) -> bool {
         let mut tests = policy.rules.iter().map(|rule| &rule.when).chain([&policy.applies]).flat_map(Expr::tests);
         tests.any(|(field, test)| field == id && matches!(test, Predicate::Present | Predicate::Missing))
     };
-    policy.vocabulary.fields().all(|(id, _)| match readings[id] {
-        Reading::Unreadable => false,
-        Reading::Missing => is_optional(id),
-        _ => true,
-    })
+    policy.vocabulary.fields().filter(|(id, _)| !matches!(policy.vocabulary.origin(*id), Origin::Item(_))).all(
+        |(id, _)| match readings[id] {
+            Reading::Unreadable => false,
+            Reading::Missing => is_optional(id),
+            _ => true,
+        },
+    )
 }
 
 /// The facts of each rule, and whether there is a gap.
@@ -104,6 +106,8 @@ pub fn findings(set: &[Arc<CompiledPolicy>], requests: &[Request]) -> Expected {
         };
         let (facts, has_gap) = facts(policy, set, requests);
         expect(has_gap, Code::Gap, None, None);
+        let is_reversed = policy.valid_from.zip(policy.valid_until).is_some_and(|(from, until)| from >= until);
+        expect(is_reversed, Code::ReversedValidity, None, None);
         for (rule, facts) in policy.rules.iter().zip(&facts) {
             let id = Some(&rule.source.id);
             expect(!facts.is_true, Code::ImpossibleRule, id, None);

@@ -116,10 +116,9 @@ fn fixes_settle_their_finding_and_safe_ones_change_nothing() {
                     assert!(decision.rule_id.is_some() && decision.fallback_reason.is_none(), "{fix:?} in {case}");
                     continue;
                 }
-                assert!(
-                    !summary(&findings(&fixed)).contains_key(&(finding.code, "p".into(), finding.subject.clone())),
-                    "{fix:?} in {case}"
-                );
+                // An overlap with stricter rules may remain, as a note.
+                let remains = |other: &Finding| other.is_notable() && other.warning_key() == finding.warning_key();
+                assert!(!findings(&fixed).iter().any(remains), "{fix:?} in {case}");
                 assert!(!fix.safe || changes(&sets[0], &fixed, requests).next().is_none(), "{fix:?} in {case}");
             }
         },

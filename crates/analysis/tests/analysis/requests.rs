@@ -54,7 +54,7 @@ fn tests(policy: &CompiledPolicy) -> impl Iterator<Item = (model::FieldId, &Pred
 
 fn behaviour(policy: &CompiledPolicy, request: &Request) -> Vec<model::Truth> {
     let readings = policy.vocabulary.read(request, Clock::RequestOr(now()));
-    let presence = readings.0.iter().map(|reading| Predicate::Present.truth(reading, None));
+    let presence = readings.snapshot().0.into_iter().map(|reading| Predicate::Present.truth(&reading, None));
     presence.chain(tests(policy).map(|(field, test)| test.truth(&readings[field], None))).collect()
 }
 

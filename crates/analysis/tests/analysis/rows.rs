@@ -218,7 +218,7 @@ fn a_changed_declaration_shows_in_what_it_decides() {
             r#"x is less than 100 and not a whole number: rejected {"x":29.5}"#,
             r#"x is text: approved {"x":"example"} and x is at most 100 and not text: rejected {"x":50}"#,
             r#"x is at most 100: rejected {"x":50} and x.cents is at most 100: approved {"x":{"cents":50}}"#,
-            r#"x is not pay and “pay” in any letter case: approved {"x":"Pay"}"#,
+            r#"x is not pay and is “pay” in any letter case: approved {"x":"Pay"}"#,
             r#"x contains pay in any letter case and does not contain pay: approved {"x":"PAY"}"#,
         ],
     );

@@ -1,16 +1,23 @@
 //! The rows of a diff are true as people read them: a small reader of their English is laid against every request.
 
+use std::sync::LazyLock;
+
 use canvas_analysis::diff;
 use fastrand::Rng;
 use findings::Change;
-use model::{Outcome, Reading, Request};
+use model::{CompiledField, Outcome, Reading, Request};
 use serde_json::json;
 
 use crate::oracle::{clock, is_complete};
 use crate::requests;
 use crate::short::{fields, now, policy, seeds};
 
-const LABELS: [&str; 4] = ["Role", "Amount", "New", "Age"];
+const LABELS: [&str; 5] = ["Role", "Amount", "New", "Age", "Action"];
+
+static FIELDS: LazyLock<Vec<CompiledField>> = LazyLock::new(|| {
+    let compile = |field| CompiledField::new(&serde_json::from_value(field).expect("a field")).expect("a valid field");
+    fields().into_iter().map(compile).collect()
+});
 
 fn rule(rng: &mut Rng) -> String {
     let mut test = || {
@@ -30,7 +37,7 @@ fn rule(rng: &mut Rng) -> String {
     format!("{condition} -> {}", Outcome::ALL[rng.usize(..3)].name())
 }
 
-fn holds(sentence: &str, request: &Request) -> bool {
+pub fn holds(sentence: &str, request: &Request) -> bool {
     let mut text = sentence.replace(" and (", "&(");
     for label in LABELS {
         text = text
@@ -46,9 +53,8 @@ fn holds(sentence: &str, request: &Request) -> bool {
 
 fn statement(text: &str, request: &Request) -> bool {
     let (label, ways) = text.split_once(" is ").expect("a statement");
-    let field = fields().into_iter().find(|field| field["label"] == label).expect("a label");
-    let field = model::CompiledField::new(&serde_json::from_value(field).expect("a field")).expect("a valid field");
-    let reading = field.read(request);
+    let reading = FIELDS.iter().find(|field| field.source.label() == label).expect("a label").read(request);
+    let ways = ways.replace(" is ", " ");
     ways.replace(", or ", " or ").split(" or ").any(|way| match way.strip_prefix("between ") {
         Some(ends) => {
             ends.split(" and ").zip(["at least", "at most"]).all(|(end, op)| term(&format!("{op} {end}"), &reading))
@@ -86,7 +92,7 @@ fn rows_say_exactly_what_changes() {
     for seed in seeds(40) {
         let mut rng = Rng::with_seed(seed);
         let mut rules: Vec<_> = (0..rng.usize(1..5)).map(|_| rule(&mut rng)).collect();
-        let more = json!({"fields": fields()[..LABELS.len()], "otherwise": {"outcome": Outcome::ALL[rng.usize(..3)]}});
+        let more = json!({"fields": fields()[..4], "otherwise": {"outcome": Outcome::ALL[rng.usize(..3)]}});
         let side = |rules: &[String]| [policy(&rules.iter().map(String::as_str).collect::<Vec<_>>(), more.clone())];
         let old = side(&rules);
         let case = format!("seed {seed}: {rules:#?}");

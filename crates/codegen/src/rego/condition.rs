@@ -3,28 +3,17 @@
 use std::collections::HashSet;
 use std::slice;
 
-use model::{Expr, FieldId, Items, Op, Position, Predicate, Window};
+use model::{Expr, FieldId, FieldType, Items, Op, Position, Predicate, Window};
 
-use super::symbols::Symbols;
+use super::body::{Body, MAX_BODY_SIZE, batches};
+use super::library::Library;
+use super::networks::networks;
 use super::syntax;
 
 /// A group nested deeper than this gets a variable, since regorus limits how deep an expression may go.
 const MAX_INLINE_DEPTH: usize = 4;
-/// OPA's compile time grows with the square of a body's size, so a larger condition is spread over several rules.
-const MAX_BODY_SIZE: usize = 100;
 
-/// The body of one Rego rule.
-pub struct Body<'a, 'p> {
-    symbols: &'a mut Symbols<'p>,
-    pub statements: Vec<String>,
-    variables: usize,
-}
-
-impl<'a, 'p> Body<'a, 'p> {
-    pub fn new(symbols: &'a mut Symbols<'p>) -> Self {
-        Self { symbols, statements: Vec::new(), variables: 0 }
-    }
-
+impl Body<'_, '_> {
     /// Adds statements that fail as soon as `expr` is known to be false. Returns the terms that may leave it unknown.
     pub fn require(&mut self, expr: &Expr) -> Vec<String> {
         let parts = match unwrapped(expr) {
@@ -34,8 +23,8 @@ impl<'a, 'p> Body<'a, 'p> {
         let mut maybe_unknown = Vec::new();
         for part in parts {
             let truth = self.truth(part);
-            if let Some(fields) = deciding_fields(part) {
-                maybe_unknown.extend(fields.map(|field| self.symbols.field(field)));
+            if let Some(fields) = self.deciding_fields(part) {
+                maybe_unknown.extend(fields.into_iter().map(|field| self.reading(field)));
                 self.statements.push(truth);
             } else {
                 let variable = self.bind(&truth);
@@ -53,30 +42,23 @@ impl<'a, 'p> Body<'a, 'p> {
         self.nested(expr, 0)
     }
 
-    /// The rule that defines `name` as the expression which `truth` writes.
-    pub fn define(mut self, name: &str, truth: impl FnOnce(&mut Self) -> String) -> String {
-        let truth = truth(&mut self);
-        if self.statements.is_empty() {
-            return format!("{name} := {truth}\n");
-        }
-        self.statements.push(format!("truth := {truth}"));
-        syntax::rule(&format!("{name} := truth"), &self.statements)
-    }
-
     fn nested(&mut self, expr: &Expr, depth: usize) -> String {
         match unwrapped(expr) {
+            // The arithmetic behind such a test takes most of the depth that regorus allows.
+            Expr::Test(field, predicate) if depth > 1 && self.is_on_calculated_number(*field, predicate) => {
+                let truth = self.test(*field, predicate);
+                self.bind(&truth)
+            }
             Expr::Test(field, predicate) => self.test(*field, predicate),
             group if depth == MAX_INLINE_DEPTH => {
                 let truth = self.truth(group);
                 self.bind(&truth)
             }
             Expr::Not(part) => format!("lib.negate({})", self.nested(part, depth + 1)),
-            group if size(group) > MAX_BODY_SIZE => {
-                let parts = batches(group.parts()).into_iter().map(|batch| match batch {
+            group if size(group) > MAX_BODY_SIZE && !self.is_inside_items() => {
+                let parts = batches(group.parts(), size).into_iter().map(|batch| match batch {
                     [large] if size(large) > MAX_BODY_SIZE => self.nested(large, depth + 1),
-                    _ => self
-                        .symbols
-                        .define(|name, symbols| Body::new(symbols).define(name, |body| body.group(group, batch, 0))),
+                    _ => self.define_apart("large", "group", |body| body.group(group, batch, 0)),
                 });
                 combine(group, parts.collect())
             }
@@ -88,24 +70,65 @@ impl<'a, 'p> Body<'a, 'p> {
         combine(group, parts.iter().map(|part| self.nested(part, depth + 1)).collect())
     }
 
-    fn bind(&mut self, truth: &str) -> String {
-        self.variables += 1;
-        let variable = format!("part_{}", self.variables);
-        self.statements.push(format!("{variable} := {truth}"));
-        variable
+    /// The fields that `expr` reads, if it is unknown exactly when one of them is.
+    fn deciding_fields(&self, expr: &Expr) -> Option<Vec<FieldId>> {
+        use Predicate::{During, InIpRange, Missing, Present};
+        match unwrapped(expr) {
+            Expr::Test(_, Present | Missing | During(_) | InIpRange(_)) => None,
+            Expr::Test(field, predicate) if self.is_on_calculated_number(*field, predicate) => None,
+            test @ Expr::Test(..) => Some(test.fields()),
+            Expr::Not(part) => self.deciding_fields(part),
+            Expr::All(_) | Expr::Any(_) => None,
+        }
+    }
+
+    /// Whether a test may meet a fraction, which the engine's own operators cannot compare.
+    fn is_on_calculated_number(&self, id: FieldId, predicate: &Predicate) -> bool {
+        let vocabulary = self.symbols.vocabulary;
+        let is_fraction = |id: FieldId| vocabulary.is_calculated(id) && vocabulary[id].kind() == FieldType::Number;
+        !matches!(predicate, Predicate::Present | Predicate::Missing)
+            && (is_fraction(id) || predicate.other().is_some_and(is_fraction))
+    }
+
+    /// Both fields of a test, in lower case if it ignores case.
+    fn sides(&mut self, ids: [FieldId; 2], ignore_case: bool) -> [String; 2] {
+        ids.map(|id| {
+            let side = self.as_tested(id);
+            let vocabulary = self.symbols.vocabulary;
+            let is_lowered = vocabulary.is_calculated(id) && vocabulary[id].source.ignore_case;
+            if ignore_case && !is_lowered { self.symbols.ignoring_case(id, &side) } else { side }
+        })
+    }
+
+    fn against_list(&mut self, test: &str, ids: [FieldId; 2], ignore_case: bool) -> String {
+        self.symbols.libraries.insert(Library::OtherLists);
+        let [field, list] = self.sides(ids, ignore_case);
+        format!("lib.against_list({field}, {}, {list})", syntax::string(test))
     }
 
     fn test(&mut self, id: FieldId, predicate: &Predicate) -> String {
-        let field = self.symbols.field(id);
+        let is_exact = self.is_on_calculated_number(id, predicate);
         let mut set = |values| self.symbols.values(id, values);
         let (function, operand) = match predicate {
-            Predicate::Present => return format!("lib.is_present({field})"),
-            Predicate::Missing => return format!("lib.is_missing({field})"),
+            Predicate::Present => return format!("lib.is_present({})", self.reading(id)),
+            Predicate::Missing => return format!("lib.is_missing({})", self.reading(id)),
+            Predicate::CompareOther { comparison, other, .. } if is_exact => {
+                (Op::from(*comparison).name(), self.reading(*other))
+            }
             Predicate::CompareOther { comparison, other, ignore_case } => {
-                let sides = [field, self.symbols.field(*other)];
-                let [left, right] =
-                    sides.map(|side| if *ignore_case { format!("lib.ignore_case({side})") } else { side });
+                let [left, right] = self.sides([id, *other], *ignore_case);
                 return format!("lib.{}(lib.compare({left}, {right}), 0)", Op::from(*comparison).name());
+            }
+            Predicate::InOther { negated, other, ignore_case } => {
+                return self.against_list(if *negated { "none_of" } else { "one_of" }, [id, *other], *ignore_case);
+            }
+            Predicate::ItemsOther { question, other, ignore_case } => {
+                return self.against_list(list_test(*question), [id, *other], *ignore_case);
+            }
+            Predicate::InIpRange(ranges) => {
+                let networks = self.symbols.shared_set(&ranges.values, || networks(ranges));
+                self.symbols.libraries.insert(Library::Addresses);
+                ("in_ip_range", format!("{}, {networks}", syntax::string(self.symbols.vocabulary[id].path())))
             }
             Predicate::Compare(comparison, constant) => (Op::from(*comparison).name(), syntax::scalar(constant)),
             Predicate::Between(low, high) => ("between", [low, high].map(syntax::scalar).join(", ")),
@@ -114,13 +137,20 @@ impl<'a, 'p> Body<'a, 'p> {
             Predicate::Search(Position::Anywhere, needles) => ("contains_any", set(needles)),
             Predicate::Search(Position::Start, needles) => ("starts_with", set(needles)),
             Predicate::Search(Position::End, needles) => ("ends_with", set(needles)),
-            Predicate::Items(Items::HasAny, values) => ("has_any", set(values)),
-            Predicate::Items(Items::HasAll, values) => ("has_all", set(values)),
-            Predicate::Items(Items::HasNone, values) => ("has_none", set(values)),
-            Predicate::Items(Items::Only, values) => ("only", set(values)),
+            Predicate::Items(question, values) => (list_test(*question), set(values)),
             Predicate::During(hours) => ("during", window(hours)),
         };
-        format!("lib.{function}({field}, {operand})")
+        let function = if is_exact { self.symbols.calc(function) } else { format!("lib.{function}") };
+        format!("{function}({}, {operand})", self.as_tested(id))
+    }
+}
+
+fn list_test(question: Items) -> &'static str {
+    match question {
+        Items::HasAny => "has_any",
+        Items::HasAll => "has_all",
+        Items::HasNone => "has_none",
+        Items::Only => "only",
     }
 }
 
@@ -135,22 +165,12 @@ fn combine(group: &Expr, parts: Vec<String>) -> String {
 }
 
 /// How many groups and tests `expr` is made of.
-fn size(expr: &Expr) -> usize {
+pub fn size(expr: &Expr) -> usize {
     1 + expr.parts().iter().map(size).sum::<usize>()
 }
 
-/// Splits `parts` into batches that each fit one body. A part that is too large gets a batch to itself.
-fn batches(parts: &[Expr]) -> Vec<&[Expr]> {
-    let mut taken = 0;
-    let fits = |last: &Expr, next: &Expr| {
-        taken += size(last);
-        let fits = taken + size(next) <= MAX_BODY_SIZE;
-        if !fits {
-            taken = 0;
-        }
-        fits
-    };
-    parts.chunk_by(fits).collect()
+pub fn is_one_test(expr: &Expr) -> bool {
+    matches!(unwrapped(expr), Expr::Test(..))
 }
 
 /// `expr` without the groups around it that have only one part.
@@ -158,16 +178,6 @@ fn unwrapped(expr: &Expr) -> &Expr {
     match expr {
         Expr::All(parts) | Expr::Any(parts) if parts.len() == 1 => unwrapped(&parts[0]),
         _ => expr,
-    }
-}
-
-/// The fields that `expr` reads, if it is unknown exactly when one of them is.
-fn deciding_fields(expr: &Expr) -> Option<impl Iterator<Item = FieldId> + use<>> {
-    match unwrapped(expr) {
-        Expr::Test(_, Predicate::Present | Predicate::Missing | Predicate::During(_)) => None,
-        Expr::Test(field, predicate) => Some(std::iter::once(*field).chain(predicate.other())),
-        Expr::Not(part) => deciding_fields(part),
-        Expr::All(_) | Expr::Any(_) => None,
     }
 }
 

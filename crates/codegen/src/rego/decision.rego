@@ -27,7 +27,8 @@ _admitted := lib.unreadable(null, _action_lists) if {
 	verdict := _prevailing with input as request
 } else := _prevailing
 
-_listed := policies["action-catalog"].actions[input.action.name]
+# The union hides its type, or OPA would refuse `only` where no action has it.
+_listed := object.union({}, policies["action-catalog"].actions[input.action.name])
 
 _has_other_parameters if {
 	only := _listed.only

@@ -1,6 +1,5 @@
 //! The files of a bundle: their paths, and those whose text never changes.
 
-use super::symbols::{self, LongList};
 use super::syntax;
 
 /// How every generated module begins.
@@ -12,6 +11,8 @@ pub const MANIFEST: &str = ".manifest";
 pub const LISTS: &str = "policy_canvas/lists/data.json";
 /// The message with which `decision.rego` rejects what a policy with a rate limit approves.
 pub const RATE_LIMITED_MESSAGE: &str = "This policy has a rate limit, which only the Policy Canvas server can count";
+/// The message with which `calc.rego` rejects what is too close to call.
+pub const TOO_CLOSE_MESSAGE: &str = "Rego cannot work this out exactly, so only the Policy Canvas server can decide it";
 pub const ROOT: &str = "policy_canvas";
 pub const DECISION: &str = include_str!("decision.rego");
 
@@ -29,10 +30,6 @@ impl File {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
         Self { path: path.into(), text: text.into() }
     }
-}
-
-pub fn lists(long_lists: &[LongList]) -> File {
-    File::new(LISTS, symbols::lists_json(long_lists))
 }
 
 /// A key has no dots, so no two keys share a stem. A long one is cut to fit any file system.

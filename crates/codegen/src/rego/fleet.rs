@@ -6,9 +6,10 @@ use std::sync::Arc;
 use model::CompiledPolicy;
 use serde_json::json;
 
-use super::files::{DECISION, File, LIBRARY, MANIFEST, ROOT, file_stem, lists};
+use super::files::{File, MANIFEST, ROOT, file_stem};
+use super::library::{self, Libraries};
 use super::module;
-use super::symbols::Symbols;
+use super::symbols::{Symbols, lists};
 
 pub struct Fleet<'a> {
     /// What the agents report as the bundle's revision.
@@ -25,21 +26,20 @@ impl Fleet<'_> {
     pub fn files(&self) -> Vec<File> {
         let manifest = json!({"revision": self.revision, "roots": [ROOT], "rego_version": 1});
         let actions = BTreeMap::from_iter(self.machine_actions.iter().map(|action| (action, true)));
-        let mut files = vec![
+        let head = [
             File::new(MANIFEST, manifest.to_string()),
             File::new("policy_canvas/decision.rego", include_str!("fleet.rego")),
             File::new("policy_canvas/fleet/data.json", json!({"machine_actions": actions}).to_string()),
-            File::new("policy_canvas/lib/lib.rego", LIBRARY),
         ];
+        let mut files = Vec::new();
+        let mut all_used = Libraries::new();
         let mut long_lists = Vec::new();
         for (name, policies) in [("live", Some(self.live)), ("canary", self.canary)] {
             let Some(policies) = policies else { continue };
             let folder = format!("{ROOT}/{name}");
             let package = format!("{ROOT}.{name}");
-            let moved = DECISION
-                .replace(&format!("package {ROOT}"), &format!("package {package}"))
-                .replace(&format!("data.{ROOT}.policies"), &format!("data.{package}.policies"));
-            files.push(File::new(format!("{folder}/decision.rego"), moved));
+            let first = files.len();
+            let mut used = Libraries::new();
             for policy in policies {
                 let key = format!("{name}:{}", policy.source.key);
                 let stem = file_stem(policy.source.key.as_str());
@@ -47,9 +47,14 @@ impl Fleet<'_> {
                 let text = module::write(&package, policy, &mut symbols);
                 files.push(File::new(format!("{folder}/policies/{stem}.policy.rego"), text));
                 long_lists.extend(symbols.long_lists);
+                used.extend(symbols.libraries);
             }
+            let moved = library::decision(&used)
+                .replace(&format!("package {ROOT}"), &format!("package {package}"))
+                .replace(&format!("data.{ROOT}.policies"), &format!("data.{package}.policies"));
+            files.insert(first, File::new(format!("{folder}/decision.rego"), moved));
+            all_used.extend(used);
         }
-        files.push(lists(&long_lists));
-        files
+        head.into_iter().chain(library::files(&all_used)).chain(files).chain([lists(&long_lists)]).collect()
     }
 }

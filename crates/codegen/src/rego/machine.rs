@@ -5,7 +5,7 @@ use model::machine::CompiledTransition;
 use model::sentence::exported;
 use serde_json::json;
 
-use super::condition::Body;
+use super::body::Body;
 use super::files::MARK;
 use super::symbols::Symbols;
 use super::syntax;
@@ -21,7 +21,7 @@ pub fn write(machine: &CompiledMachine, symbols: &mut Symbols) -> String {
     let source = &machine.source;
     let each = machine.transitions.iter().enumerate().map(|(place, transition)| {
         let about = syntax::comment(&exported::transition(&transition.source, source));
-        about + &Body::new(symbols).define(&format!("transitions[{place}]"), |body| entry(transition, body))
+        about + &Body::new(symbols).define(&format!("transitions[{place}]"), "truth", |body| entry(transition, body))
     });
     let mut transitions: Vec<_> = each.collect();
     if transitions.is_empty() {

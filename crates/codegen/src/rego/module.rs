@@ -1,42 +1,57 @@
 //! A policy's module. Its rules are links in an `else` chain and have no names, so inserting one changes no other.
 
-use std::collections::BTreeSet;
-
 use messages::Language;
 use model::catalog::{Listed, Listing};
 use model::sentence::exported;
-use model::{CompiledPolicy, CompiledRule, CompiledThen, Condition, Expr, Field};
+use model::{CompiledPolicy, CompiledRule, CompiledThen, Condition, Formula};
 
-use super::condition::Body;
+use super::body::Body;
+use super::chain::{MAX_CHAIN, link_to, links, runs};
 use super::files::MARK;
+use super::labels::labels;
+use super::library::Library;
 use super::symbols::Symbols;
 use super::syntax::{self, Names};
-
-/// OPA's compile time grows with the square of a chain's length, so a longer one is cut into several.
-const MAX_CHAIN: usize = 200;
+use super::values;
 
 /// `set` is the package under which the policies of its set lie.
 pub fn write(set: &str, policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
     let source = &policy.source;
     let mut logic = vec![scope_comment(policy) + &scope(policy, symbols)];
-    if policy.rules.len() <= MAX_CHAIN {
-        logic.extend(chain("verdict", &policy.rules, policy, symbols));
+    let (mut verdicts, runs) = if policy.rules.len() <= MAX_CHAIN {
+        (chain("verdict", &policy.rules, policy, symbols), Vec::new())
     } else {
-        logic.extend(chains(policy, symbols));
-    }
-    logic.push(match &policy.otherwise {
-        Some(verdict) => {
-            let then = syntax::object(outcome(verdict, None).into_iter().chain(extras(verdict)));
-            format!("# Otherwise {}\ndefault verdict := {then}\n", verdict.outcome.label().render(Language::English))
-        }
+        chains(policy, symbols)
+    };
+    let default = match &policy.otherwise {
         None => "# Otherwise leave the request to other policies\ndefault verdict := null\n".into(),
-    });
+        Some(verdict) => {
+            let about = format!("# Otherwise {}\n", verdict.outcome.label().render(Language::English));
+            // A default has to be a constant, so what is calculated becomes the last link.
+            let name = match (&verdict.formulas, verdicts.is_empty()) {
+                (None, _) => "default verdict",
+                (Some(_), true) => "verdict",
+                (Some(_), false) => "else",
+            };
+            let entries = outcome(verdict, None).into();
+            let rule = about + &Body::new(symbols).define(name, "then", |body| then(verdict, entries, body));
+            if verdict.formulas.is_none() {
+                rule
+            } else {
+                verdicts.push(rule);
+                "default verdict := {\"decision\": \"REJECT\", \"fallback_reason\": \"engine_error\"}\n".into()
+            }
+        }
+    };
+    logic.extend(verdicts.into_iter().chain(runs).chain([default]));
+    values::write_all(symbols);
 
     let title = syntax::comment(source.name()) + &syntax::comment(source.description.as_deref().unwrap_or_default());
     let package = format!("package {set}.policies{}\n", syntax::step(source.key.as_str()));
+    let calculates = symbols.libraries.contains(&Library::Calculations);
     let head = [
         format!("{MARK} Change the policy, not this file.\n#\n{title}{package}"),
-        "import data.policy_canvas.lib\n".into(),
+        format!("{}import data.policy_canvas.lib\n", if calculates { "import data.policy_canvas.calc\n" } else { "" }),
         format!("priority := {}\n", source.priority),
     ];
     let limits = source.limits_in_words().map(|limits| {
@@ -64,18 +79,30 @@ fn actions(listing: &Listing) -> String {
 
 /// Defines `scope`, which includes the validity window.
 fn scope(policy: &CompiledPolicy, symbols: &mut Symbols) -> String {
-    Body::new(symbols).define("scope", |body| body.truth(&policy.applies))
+    Body::new(symbols).define("scope", "truth", |body| body.truth(&policy.applies))
 }
 
 /// Defines `name` as the verdict of `rule`, for the requests on which it is not false.
 fn link_for_rule(name: &str, mut body: Body, rule: &CompiledRule) -> String {
     let maybe_unknown = body.require(&rule.when).join(", ");
     let reason = rule.reason.map(|reason| ("fallback_reason", syntax::json(&serde_json::json!(reason))));
-    let then = outcome(&rule.then, Some(&rule.source.id)).into_iter().chain(reason).chain(extras(&rule.then));
-    body.statements.push(format!("then := {}", syntax::object(then)));
+    let entries = outcome(&rule.then, Some(&rule.source.id)).into_iter().chain(reason).collect();
+    let then = then(&rule.then, entries, &mut body);
+    body.statements.push(format!("then := {then}"));
     let verdict =
         if rule.takes_unknown() { "then".into() } else { format!("lib.unless_unknown([{maybe_unknown}], then)") };
     syntax::rule(&format!("{name} := {verdict}"), &body.statements)
+}
+
+/// A verdict that begins with `entries`.
+fn then(verdict: &CompiledThen, entries: Vec<(&str, String)>, body: &mut Body) -> String {
+    let constants = syntax::object(entries.into_iter().chain(extras(verdict)));
+    let Some(formulas) = &verdict.formulas else { return constants };
+    // Each term stands inside an object and a call or two.
+    body.depth = 1;
+    let message = formulas.message.as_ref().map_or_else(|| "null".into(), |message| body.term(message));
+    let outputs = body.outputs(&formulas.outputs);
+    body.call("complete", [constants, message, outputs])
 }
 
 /// The entries of a verdict that say what was decided, and either by which rule or that none matched.
@@ -90,17 +117,19 @@ fn extras(verdict: &CompiledThen) -> Vec<(&str, String)> {
     verdict.message.iter().map(|message| ("message", syntax::string(message))).chain(outputs).collect()
 }
 
-/// What a link is defined as: the chain's `name` for the first, and `else` after that.
-fn links(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(name).chain(std::iter::repeat("else"))
-}
-
 fn chain(name: &str, rules: &[CompiledRule], policy: &CompiledPolicy, symbols: &mut Symbols) -> Vec<String> {
     let each = rules.iter().zip(links(name)).map(|(rule, link)| {
         let description = match rule.reason.and(rule.then.message.as_ref()) {
             // The catalog's conditions are generated and would read oddly, so its rules are described by their messages.
             Some(message) => message.clone(),
-            None => exported::rule(&rule.source, &labels(policy, &rule.when)),
+            None => {
+                let in_formulas =
+                    rule.then.formulas.iter().flat_map(|formulas| formulas.all()).flat_map(Formula::fields);
+                exported::rule(
+                    &rule.source,
+                    &labels(&policy.vocabulary, rule.when.fields().into_iter().chain(in_formulas)),
+                )
+            }
         };
         let about = syntax::comment(rule.source.name.as_deref().unwrap_or_default()) + &syntax::comment(&description);
         about + &link_for_rule(link, Body::new(symbols), rule)
@@ -108,19 +137,17 @@ fn chain(name: &str, rules: &[CompiledRule], policy: &CompiledPolicy, symbols: &
     each.collect()
 }
 
-/// A hash of its id decides whether a rule starts a new chain, so inserting a rule does not move the other chains.
-fn chains(policy: &CompiledPolicy, symbols: &mut Symbols) -> Vec<String> {
-    let continues = |rule: &CompiledRule| !syntax::hash(&rule.source.id).is_multiple_of(61);
-    let runs = policy.rules.chunk_by(|_, next| continues(next)).flat_map(|run| run.chunks(MAX_CHAIN));
+/// The chain that tries each run of rules in turn, and the chains of those runs.
+fn chains(policy: &CompiledPolicy, symbols: &mut Symbols) -> (Vec<String>, Vec<String>) {
     let mut names = Names::default();
     let mut order = Vec::new();
     let mut rules = Vec::new();
-    for (run, link) in runs.zip(links("verdict")) {
+    for (run, link) in runs(&policy.rules, |rule| &rule.source.id).into_iter().zip(links("verdict")) {
         let name = names.fresh("rules_from", &[&run[0].source.id]);
-        order.push(syntax::rule(&format!("{link} := taken"), &[format!("taken := {name}")]));
+        order.push(link_to(link, &name));
         rules.extend(chain(&name, run, policy, symbols));
     }
-    [order, rules].concat()
+    (order, rules)
 }
 
 fn scope_comment(policy: &CompiledPolicy) -> String {
@@ -130,13 +157,7 @@ fn scope_comment(policy: &CompiledPolicy) -> String {
     syntax::comment(&if source.scope == Condition::ALWAYS {
         format!("Applies to every request{window}")
     } else {
-        format!("Applies when {}{window}", exported::condition(&source.scope, &labels(policy, &policy.applies)))
+        let fields = labels(&policy.vocabulary, policy.applies.fields());
+        format!("Applies when {}{window}", exported::condition(&source.scope, &fields))
     })
-}
-
-/// The labels and types of just the fields that `expr` reads. Searching all fields for each test would be quadratic.
-fn labels(policy: &CompiledPolicy, expr: &Expr) -> Vec<Field> {
-    let ids = expr.tests().into_iter().flat_map(|(field, predicate)| std::iter::once(field).chain(predicate.other()));
-    let fields = ids.collect::<BTreeSet<_>>().into_iter().map(|id| &policy.vocabulary[id].source);
-    fields.map(|field| Field { label: field.label.clone(), ..Field::new(&field.path, field.kind) }).collect()
 }

@@ -45,7 +45,7 @@ pub fn scalar(scalar: &Scalar) -> String {
 pub fn json(value: &Value) -> String {
     match value {
         Value::String(text) => string(text),
-        Value::Array(items) => collection('[', items.iter().map(json).collect(), ']'),
+        Value::Array(items) => array(items.iter().map(json).collect()),
         Value::Object(entries) => object(entries.iter().map(|(key, value)| (key.as_str(), json(value)))),
         _ => value.to_string(),
     }
@@ -53,6 +53,16 @@ pub fn json(value: &Value) -> String {
 
 pub fn object<'a>(entries: impl IntoIterator<Item = (&'a str, String)>) -> String {
     collection('{', entries.into_iter().map(|(key, value)| format!("{}: {value}", string(key))).collect(), '}')
+}
+
+pub fn array(items: Vec<String>) -> String {
+    // A comment needs a line of its own.
+    if items.iter().any(|item| item.starts_with('#')) { column('[', &items, ']') } else { collection('[', items, ']') }
+}
+
+/// An array of `term` for each way in which `statements` hold.
+pub fn comprehension(term: &str, statements: &[String]) -> String {
+    format!("[{term} |\n{}\n]", indent(&statements.join("\n")))
 }
 
 pub fn set(items: Vec<String>) -> String {
@@ -67,7 +77,7 @@ fn collection(open: char, items: Vec<String>, close: char) -> String {
     format!("{open}{}{close}", items.join(", "))
 }
 
-/// A collection of two or more items, each on a line of its own.
+/// A collection with each item on a line of its own.
 pub fn column(open: char, items: &[String], close: char) -> String {
     format!("{open}\n{},\n{close}", indent(&items.join(",\n")))
 }

@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use model::{Comparison, Day, Expr, FieldId, Items, Number, Position, Predicate, Scalar, Values, Window};
+use model::{Comparison, Day, Expr, FieldId, IpRanges, Items, Number, Position, Predicate, Scalar, Values, Window};
 
 use super::syntax;
 
@@ -22,6 +22,7 @@ const DAY_MINUTES: u16 = 24 * 60;
 const CONTAINS_ANY: &str = "contains_any(text, parts) if {\n\tsome part in parts\n\tcontains(text, part)\n}\n";
 const DURING: &str =
     "during(minute, starts, length) if {\n\tsome start in starts\n\tlength > ((minute + 10080) - start) % 10080\n}\n";
+const IN_SPAN: &str = "in_span(span) if {\n\tspan[0] <= span[1]\n\tspan[1] <= span[2]\n}\n";
 
 pub struct Unit {
     pub text: String,
@@ -43,6 +44,8 @@ pub enum View {
     IsMissing,
     /// The [`week_minute`] of an instant in the window's zone.
     WallTime(Arc<Window>),
+    /// An IP address as a number, between the first and the last address of the range that is nearest to it.
+    AmongRanges(Arc<IpRanges>),
 }
 
 /// Minutes since Monday began.
@@ -55,7 +58,7 @@ pub fn unit(condition: &Expr) -> Unit {
     let Bodies { holds, fails } = writer.condition(condition);
     writer.define("holds", holds);
     writer.define("fails", fails);
-    let functions = [("contains_any(", CONTAINS_ANY), ("during(", DURING)];
+    let functions = [("contains_any(", CONTAINS_ANY), ("during(", DURING), ("in_span(", IN_SPAN)];
     let functions: String =
         functions.iter().filter(|(call, _)| writer.rules.contains(call)).map(|(_, function)| *function).collect();
     Unit { text: format!("package unit\n{functions}{}", writer.rules), parameters: writer.parameters }
@@ -127,7 +130,10 @@ impl Writer {
     fn test(&mut self, field: FieldId, predicate: &Predicate) -> Bodies {
         let view = match predicate {
             Predicate::Present | Predicate::Missing => View::IsMissing,
-            Predicate::CompareOther { ignore_case: true, .. } => View::LowerCased,
+            Predicate::CompareOther { ignore_case: true, .. }
+            | Predicate::InOther { ignore_case: true, .. }
+            | Predicate::ItemsOther { ignore_case: true, .. } => View::LowerCased,
+            Predicate::InIpRange(ranges) => View::AmongRanges(ranges.clone()),
             Predicate::During(window) => View::WallTime(window.clone()),
             _ => View::Value,
         };
@@ -158,16 +164,17 @@ impl Writer {
                 };
                 test(format!("{function}({value}, {})", self.set(needles)))
             }
-            Predicate::Items(question, values) => {
-                let set = self.set(values);
-                let wanted = match question {
-                    Items::HasAny => "> 0".into(),
-                    Items::HasNone => "== 0".into(),
-                    Items::HasAll => format!("== count({set})"),
-                    Items::Only => format!("== count({value})"),
-                };
-                test(format!("count({value} & {set}) {wanted}"))
+            Predicate::Items(question, values) => test(shared_entries(*question, &value, &self.set(values))),
+            Predicate::InOther { negated, other, .. } => {
+                let other = self.pass(Parameter::Field(*other, view));
+                let among = Bodies::test(&[&value, &other], format!("{value} in {other}"));
+                if *negated { among.not() } else { among }
             }
+            Predicate::ItemsOther { question, other, .. } => {
+                let other = self.pass(Parameter::Field(*other, view));
+                Bodies::test(&[&value, &other], shared_entries(*question, &value, &other))
+            }
+            Predicate::InIpRange(_) => test(format!("in_span({value})")),
             Predicate::During(window) => {
                 let items = window.days.iter().map(|&day| minutes(week_minute((day, window.from)))).collect();
                 let starts = self.set(&Arc::new(Values { list: None, items }));
@@ -188,6 +195,16 @@ impl Writer {
         self.parameters.push(parameter);
         format!("input[{}]", self.parameters.len() - 1)
     }
+}
+
+fn shared_entries(question: Items, list: &str, set: &str) -> String {
+    let wanted = match question {
+        Items::HasAny => "> 0".into(),
+        Items::HasNone => "== 0".into(),
+        Items::HasAll => format!("== count({set})"),
+        Items::Only => format!("== count({list})"),
+    };
+    format!("count({list} & {set}) {wanted}")
 }
 
 fn minutes(count: u16) -> Scalar {

@@ -75,6 +75,33 @@ function createGuards(fields, lists) {
     return from < to ? started && wall < to : started || (days.includes(DAYS.at(DAYS.indexOf(day) - 1)) && wall < to);
   }
 
+  // An IP address as a number, or undefined. An IPv4 address is the same as its IPv6 form ::ffff:a.b.c.d.
+  function address(text) {
+    const pieces = (text.includes(":") ? text : `::ffff:${text}`).split(":");
+    const last = pieces[pieces.length - 1];
+    const octets = last.split(".").map(Number);
+    if (octets.length === 4 && octets.map((octet) => octet & 255).join(".") === last) {
+      pieces.splice(-1, 1, ...[0, 2].map((at) => (octets[at] * 256 + octets[at + 1]).toString(16)));
+    } else if (!text.includes(":")) return undefined;
+    const halves = pieces.join(":").split("::");
+    const [head, tail = []] = halves.map((half) => (half === "" ? [] : half.split(":")));
+    const zeros = 8 - head.length - tail.length;
+    if (halves.length === 1 ? zeros !== 0 : halves.length > 2 || zeros < 1) return undefined;
+    const groups = [...head, ...Array(zeros).fill("0"), ...tail];
+    if (!groups.every((group) => /^[0-9a-f]{1,4}$/i.test(group))) return undefined;
+    return BigInt(`0x${groups.map((group) => group.padStart(4, "0")).join("")}`);
+  }
+
+  function inRanges(text, ranges) {
+    const found = address(text);
+    if (found === undefined) return UNKNOWN;
+    return ranges.some((range) => {
+      const [start, length] = range.split("/");
+      const hosts = BigInt(length === undefined ? 0 : (start.includes(":") ? 128 : 32) - Number(length));
+      return address(start) >> hosts === found >> hosts;
+    });
+  }
+
   const operators = {
     is: (value, other) => value === other,
     is_not: (value, other) => value !== other,
@@ -93,6 +120,7 @@ function createGuards(fields, lists) {
     has_all: (items, values) => values.every((value) => items.includes(value)),
     has_none: (items, values) => !items.some((item) => values.includes(item)),
     only: (items, values) => items.every((item) => values.includes(item)),
+    in_ip_range: inRanges,
   };
 
   function test({ field: path, op, value, list, other }, data) {
@@ -110,7 +138,8 @@ function createGuards(fields, lists) {
     const second = declared.get(other);
     const sides = [reading, read(second, data)];
     if (sides[1] === MISSING || sides[1] === UNREADABLE) return UNKNOWN;
-    return operators[op](...(field.ignore_case || second.ignore_case ? sides.map(lower) : sides));
+    const lowered = (side) => (Array.isArray(side) ? side.map(lower) : lower(side));
+    return operators[op](...(field.ignore_case || second.ignore_case ? sides.map(lowered) : sides));
   }
 
   function truth(condition, data) {

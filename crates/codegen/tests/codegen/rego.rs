@@ -72,3 +72,36 @@ fn inserting_a_rule_changes_only_the_lines_around_it() {
         assert_eq!(changed, if place == 0 { 3 } else { 1 }, "at {place}");
     }
 }
+
+#[test]
+fn formulas_tables_and_items() {
+    let field = |path| json!({"field": path});
+    let line = json!([{"path": "balance", "label": "Balance", "type": "number"}, {"path": "open", "type": "boolean"}]);
+    let debt =
+        json!({"over": "loans", "take": "sum", "of": field("loans.balance"), "where": test("loans.open", "is", true)});
+    let row = |id, when, set| json!({"id": id, "when": when, "set": set});
+    let module = rego::policy(&policy(json!({
+        "key": "credit",
+        "fields": [
+            {"path": "loans", "label": "Loans", "type": "items", "fields": line},
+            {"path": "income", "label": "Income", "type": "number"},
+            {"path": "debt", "label": "Debt", "type": "number", "formula": debt},
+            {"path": "ratio", "label": "Debt to income", "type": "number", "formula": {"divide": [field("debt"), field("income")]}},
+            {"path": "score", "label": "Score", "type": "integer", "table": "risk"},
+            {"path": "reasons", "label": "Reasons", "type": "list", "table": "risk", "order": {"by": "score"}, "at_most": 2},
+            {"path": "rate", "label": "Rate", "type": "number", "table": "rates"},
+        ],
+        "tables": [
+            {"id": "risk", "match": "all", "rules": [
+                row("debt", test("ratio", "more_than", 0.43), json!({"score": 40, "reasons": "High debt"})),
+                row("income", test("income", "less_than", 2000), json!({"score": 15, "reasons": "Low income"})),
+            ]},
+            {"id": "rates", "match": "first", "rules": [row("best", test("score", "is", 0), json!({"rate": 0.05}))],
+             "otherwise": {"rate": 0.09}},
+        ],
+        "rules": [{"id": "risky", "when": test("score", "at_least", 50),
+                   "then": {"outcome": "REJECT", "formulas": {"why": field("reasons")}}}],
+        "otherwise": {"outcome": "APPROVE", "message": "Your rate is {rate}", "message_values": {"rate": field("rate")}},
+    })));
+    insta::assert_snapshot!(module);
+}

@@ -119,7 +119,9 @@ fn first_difference(
         let (Some(now), Some(input)) = (clock.now(action), to_rego(&json!(action))) else { continue };
         let found = interpreter.decide(input, now, time_left)?;
         let expected = json!(as_exported(policy, model::decide(slice::from_ref(policy), action, Clock::Fixed(now))));
-        if to_rego(&expected).as_ref() != Some(&found) {
+        // Rego may give up on long numbers, and regorus holds no calculated output beyond a double's range.
+        let Some(readable) = to_rego(&expected).filter(|_| !is_too_close(&found)) else { continue };
+        if to_rego(&serde_json::to_value(&found)?) != Some(readable) {
             return Ok(Some(ExportMismatch::Differs {
                 policy: policy.source.key.clone(),
                 request: action.clone(),
@@ -130,6 +132,10 @@ fn first_difference(
         *compared += 1;
     }
     Ok(None)
+}
+
+fn is_too_close(decision: &regorus::Value) -> bool {
+    decision["fallback_reason"] == "engine_error".into() && decision["message"] == rego::TOO_CLOSE_MESSAGE.into()
 }
 
 /// Rego cannot count, so the export rejects whatever a policy with a rate limit approves.

@@ -4,23 +4,32 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use model::{Clock, CompiledPolicy, CompiledRule, CompiledThen, Match, Request};
+use model::{Clock, CompiledPolicy, CompiledRow, CompiledRule, CompiledThen, Formula, Match, Origin, Request, TableId};
 use serde_json::Value;
 
-/// The most rules and tests that are loaded, counted together. Loading cannot be interrupted.
+/// The most rules, rows, tests and terms that are loaded, counted together. Loading cannot be interrupted.
 const MAX_SIZE: usize = 4_000;
+/// How much of that the rows of tables may take.
+const MAX_ROWS_SIZE: usize = MAX_SIZE / 2;
 /// A rule's outputs count as one test for each so many bytes.
 const OUTPUT_BYTES_PER_TEST: usize = 64;
-/// How long the search for the rules that decide the requests may take.
+/// How long the search for the rules, or the rows, that decide the requests may take.
 const SEARCH_TIME: Duration = Duration::from_millis(500);
 /// regorus parses no literal that is nested much deeper.
 const MAX_OUTPUT_DEPTH: usize = 20;
 /// regorus may round a number that is written with more characters.
 const MAX_NUMBER_CHARS: usize = 15;
 
-/// `None` if the scope alone is too large.
+/// `None` if the scope and the formulas alone are too large.
 pub fn for_regorus(policy: &Arc<CompiledPolicy>, actions: &[Request], clock: Clock) -> Option<Arc<CompiledPolicy>> {
-    let budget = MAX_SIZE.checked_sub(policy.applies.tests().len())?;
+    let policy =
+        &if rows_size(policy) <= MAX_ROWS_SIZE { policy.clone() } else { sample_rows(policy, actions, clock)? };
+    let formulas = policy.vocabulary.calculated().iter().filter_map(|&id| match policy.vocabulary.origin(id) {
+        Origin::Formula(formula) => Some(formula),
+        _ => None,
+    });
+    let formulas = terms_size(formulas.chain(policy.otherwise.iter().flat_map(formulas_of)));
+    let budget = MAX_SIZE.checked_sub(policy.applies.tests().len() + formulas + rows_size(policy))?;
     let rules = if policy.rules.iter().map(size).sum::<usize>() <= budget {
         policy.rules.clone()
     } else {
@@ -32,27 +41,77 @@ pub fn for_regorus(policy: &Arc<CompiledPolicy>, actions: &[Request], clock: Clo
 }
 
 /// The rules that decide `actions`, and then as many others as fit, in the policy's order.
-fn sample_rules(policy: &CompiledPolicy, actions: &[Request], clock: Clock, mut budget: usize) -> Vec<CompiledRule> {
-    let started = Instant::now();
-    let searched = actions.iter().take_while(|_| started.elapsed() < SEARCH_TIME);
-    let deciding = searched.filter_map(|action| match policy.first_match(&policy.vocabulary.read(action, clock))? {
-        Match::Rule(index, _) => Some(index),
-        Match::UnknownScope | Match::Otherwise => None,
+fn sample_rules(policy: &CompiledPolicy, actions: &[Request], clock: Clock, budget: usize) -> Vec<CompiledRule> {
+    let deciding =
+        searched(actions).filter_map(|action| match policy.first_match(&policy.vocabulary.read(action, clock))? {
+            Match::Rule(index, _) => Some(index),
+            Match::UnknownScope | Match::Otherwise => None,
+        });
+    let chosen = fitting(deciding.chain(0..policy.rules.len()), budget, |index| size(&policy.rules[index]));
+    chosen.into_iter().map(|index| policy.rules[index].clone()).collect()
+}
+
+/// The policy with only the rows that count for `actions`, and then as many of each table's first rows as fit.
+fn sample_rows(policy: &CompiledPolicy, actions: &[Request], clock: Clock) -> Option<Arc<CompiledPolicy>> {
+    let tables = policy.vocabulary.tables();
+    let counting = searched(actions).flat_map(|action| {
+        let values = policy.vocabulary.read(action, clock);
+        let counted = |table| values.rows(TableId(table)).unwrap_or_default().iter().map(move |&row| (row, table));
+        Vec::from_iter((0..tables.len()).flat_map(counted))
     });
+    let others = tables.iter().enumerate().flat_map(|(table, it)| (0..it.rows.len()).map(move |row| (row, table)));
+    let wanted = counting.chain(BTreeSet::from_iter(others));
+    let mut source = policy.source.clone();
+    source.tables = tables.iter().map(|table| table.source.clone()).collect();
+    source.tables.iter_mut().for_each(|table| table.rules.clear());
+    for (row, table) in fitting(wanted, MAX_ROWS_SIZE, |(row, table)| row_size(&tables[table].rows[row])) {
+        source.tables[table].rules.push(tables[table].rows[row].source.clone());
+    }
+    source.compile().ok().map(Arc::new)
+}
+
+/// As many of `actions` as there is time for.
+fn searched(actions: &[Request]) -> impl Iterator<Item = &Request> {
+    let started = Instant::now();
+    actions.iter().take_while(move |_| started.elapsed() < SEARCH_TIME)
+}
+
+/// Takes each of `wanted` in turn if it still fits.
+fn fitting<T: Copy + Ord>(
+    wanted: impl Iterator<Item = T>,
+    mut budget: usize,
+    size: impl Fn(T) -> usize,
+) -> BTreeSet<T> {
     let mut chosen = BTreeSet::new();
-    for index in deciding.chain(0..policy.rules.len()) {
-        if let Some(left) = budget.checked_sub(size(&policy.rules[index]))
-            && chosen.insert(index)
+    for one in wanted {
+        if let Some(left) = budget.checked_sub(size(one))
+            && chosen.insert(one)
         {
             budget = left;
         }
     }
-    chosen.into_iter().map(|index| policy.rules[index].clone()).collect()
+    chosen
 }
 
 fn size(rule: &CompiledRule) -> usize {
     let output_bytes = serde_json::to_vec(&rule.then.outputs).map_or(0, |json| json.len());
-    1 + rule.when.tests().len() + output_bytes / OUTPUT_BYTES_PER_TEST
+    1 + rule.when.tests().len() + terms_size(formulas_of(&rule.then)) + output_bytes / OUTPUT_BYTES_PER_TEST
+}
+
+fn rows_size(policy: &CompiledPolicy) -> usize {
+    policy.vocabulary.tables().iter().flat_map(|table| &table.rows).map(row_size).sum()
+}
+
+fn row_size(row: &CompiledRow) -> usize {
+    1 + row.when.tests().len() + terms_size(row.set.iter().map(|(_, formula)| formula))
+}
+
+fn terms_size<'a>(formulas: impl Iterator<Item = &'a Formula>) -> usize {
+    formulas.map(codegen::rego::term_size).sum()
+}
+
+fn formulas_of(then: &CompiledThen) -> impl Iterator<Item = &Formula> {
+    then.formulas.iter().flat_map(|formulas| formulas.all())
 }
 
 /// OPA returns any output as it was written, and regorus does not.

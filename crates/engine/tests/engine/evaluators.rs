@@ -7,7 +7,7 @@ use std::sync::Arc;
 use canvas_engine::{LiveSet, Program, verify_export};
 use codegen::rego;
 use jiff::Timestamp;
-use model::{Clock, CompiledPolicy, Decision, Request, json, request};
+use model::{Clock, CompiledPolicy, Decision, Outcome, Reason, Request, json, request};
 use serde_json::Value;
 use tempfile::TempDir;
 pub use testing::tool;
@@ -31,6 +31,16 @@ pub const ALL: [Evaluator; 3] = [Evaluator::Engine, Evaluator::Regorus, Evaluato
 /// Asserts that `evaluators` decide as the reference evaluator does, and returns those decisions. Requests are given as
 /// text, because engines differ over how a number is written.
 pub fn agree(evaluators: &[Evaluator], policies: &Policies, lines: &[impl ToString]) -> Vec<Decision> {
+    agree_except(evaluators, policies, lines, |_| false)
+}
+
+/// The same, but exported Rego may give up on the lines whose index `may_give_up` accepts.
+pub fn agree_except(
+    evaluators: &[Evaluator],
+    policies: &Policies,
+    lines: &[impl ToString],
+    mut may_give_up: impl FnMut(usize) -> bool,
+) -> Vec<Decision> {
     let lines: Vec<_> = lines.iter().map(ToString::to_string).collect();
     let requests: Vec<_> = lines.iter().map(|line| request::parse(line.as_bytes()).unwrap()).collect();
     let expected: Vec<_> = requests.iter().map(|request| model::decide(policies, request, CLOCK)).collect();
@@ -45,8 +55,16 @@ pub fn agree(evaluators: &[Evaluator], policies: &Policies, lines: &[impl ToStri
             Evaluator::Opa => in_opa(policies, &lines, &requests),
         };
         assert_eq!(decisions.len(), expected.len(), "{evaluator:?} left a decision undefined");
-        for ((found, expected), line) in decisions.iter().zip(&expected).zip(&lines) {
-            assert_eq!(found, expected, "{evaluator:?} on {line:.2000} with\n{:.8000}", modules(policies));
+        for (index, ((found, expected), line)) in decisions.iter().zip(&expected).zip(&lines).enumerate() {
+            if *evaluator != Evaluator::Engine && has_given_up(found) && may_give_up(index) {
+                continue;
+            }
+            assert_eq!(
+                exactly(found),
+                exactly(expected),
+                "{evaluator:?} on {line:.2000} with\n{:.8000}",
+                modules(policies, expected)
+            );
         }
     }
     // The check at each publish must not refuse what OPA gets right, even where it is past a limit of regorus.
@@ -62,7 +80,30 @@ pub fn live(policies: &Policies) -> LiveSet {
     LiveSet::new(policies.iter().map(|policy| Arc::new(Program::compile(policy.clone()).unwrap())).collect())
 }
 
-fn modules(policies: &Policies) -> String {
+/// `decision` with each number in one spelling, which keeps all its digits.
+fn exactly(decision: &Decision) -> Value {
+    fn respell(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(respell),
+            Value::Object(entries) => entries.values_mut().for_each(respell),
+            Value::Number(number) => *number = json::Decimal::from(&*number).to_string().parse().unwrap(),
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(decision).unwrap();
+    respell(&mut value);
+    value
+}
+
+fn has_given_up(decision: &Decision) -> bool {
+    (decision.decision, decision.fallback_reason, decision.message.as_deref(), decision.fields.len())
+        == (Outcome::Reject, Some(Reason::EngineError), Some(rego::TOO_CLOSE_MESSAGE), 0)
+}
+
+/// That of the policy which gave `decision` comes first.
+fn modules(policies: &Policies, decision: &Decision) -> String {
+    let mut policies = policies.to_vec();
+    policies.sort_by_key(|policy| Some(&policy.source.key) != decision.policy_id.as_ref());
     policies.iter().map(|policy| rego::policy(policy)).collect()
 }
 

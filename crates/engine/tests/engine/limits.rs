@@ -77,7 +77,7 @@ fn a_value_is_read_at_the_deepest_level_of_a_request() {
 /// regorus parses no literal that is this deep.
 #[test]
 fn outputs_may_nest_as_deep_as_a_document_does() {
-    let deep = (0..limits::DOCUMENT_LEVELS - 3).fold(json!(1), |inner, _| json!([inner]));
+    let deep = (0..limits::VALUE_LEVELS - 3).fold(json!(1), |inner, _| json!([inner]));
     let policy = testing::policy(json!({"otherwise": {"outcome": "APPROVE", "outputs": {"deep": deep}}}));
     assert_eq!(agree(&[Evaluator::Engine, Evaluator::Opa], &[policy], &["{}"])[0].outputs["deep"], deep);
 }

@@ -1,5 +1,5 @@
 use serde_json::json;
-use testing::{Random, rule, test};
+use testing::{Calculations, Random, rule, test};
 
 use crate::evaluators::{export, tool};
 
@@ -26,6 +26,9 @@ fn the_bundle_is_strict_formatted_and_free_of_bugs_that_regal_knows() {
     })));
 
     policies.extend([crate::catalog::catalog(), crate::catalog::limited()]);
+
+    policies.extend((0..30).map(|seed| Calculations::full(seed).policy(&format!("calculated/{seed}"))));
+    policies.extend(crate::calculated::large_policies(210));
 
     let folder = export(&policies);
     tool("opa", &["check", "--strict", "--bundle", "bundle"], &folder);

@@ -1,6 +1,7 @@
 //! Holds the engine, and the exported bundle in regorus and in OPA, to the reference evaluator's answers.
 #![cfg(test)]
 
+mod calculated;
 mod catalog;
 mod evaluators;
 mod export_check;
@@ -9,4 +10,5 @@ mod limits;
 mod lint;
 mod live;
 mod random;
+mod terms;
 mod values;

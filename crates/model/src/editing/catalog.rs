@@ -43,6 +43,10 @@ impl Editable for Catalog {
         self.actions.iter_mut().find(|action| action.id == *id).map(|action| &mut action.preconditions)
     }
 
+    fn needs(&self, path: &str) -> bool {
+        self.fields.iter().flat_map(|field| &field.formula).any(|term| term.paths().contains(&path))
+    }
+
     fn edit_own(&mut self, edit: Edit) {
         match edit {
             Edit::PutAction { replacing, action } => match self.actions.iter_mut().find(|old| old.id == replacing) {

@@ -15,10 +15,15 @@ impl Document {
 
     pub(crate) fn reads(&self, path: &str) -> bool {
         match self {
-            Self::Policy(policy) => policy.reads(path),
+            Self::Policy(policy) => Editable::reads(policy, path),
             Self::Machine(machine) => machine.reads(path),
             Self::Catalog(catalog) => catalog.reads(path),
         }
+    }
+
+    /// Whether something would name a field that is not there, if the one at `path` were gone.
+    pub(crate) fn mentions(&self, path: &str) -> bool {
+        self.reads(path) || self.as_policy().is_some_and(|policy| policy.sets(path))
     }
 
     pub(crate) fn uses_list(&self, name: &str) -> bool {

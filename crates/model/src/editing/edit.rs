@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::{Side, Spot};
 use crate::meaning::catalog::Action;
 use crate::meaning::machine::{self, SavedRun, State, Tie, Transition};
-use crate::meaning::{Condition, Field, Guarantee, Lists, Outcome, RateLimit, Rule, TestCase, Then};
+use crate::meaning::{AcceptedWarning, WarningKey};
+use crate::meaning::{Condition, Field, Guarantee, Lists, Outcome, RateLimit, Rule, Table, Term, TestCase, Then};
 
 /// An edit that names something which is no longer there changes nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,8 +29,37 @@ pub enum Edit {
     UseFields(Vec<Field>),
     /// Adds a field, or replaces the document's copy.
     PutField(Field),
-    /// Does nothing while a condition reads the field.
+    /// Does nothing while a condition or a formula reads the field. A table's cells for it go with it.
     RemoveField(String),
+    /// Changes the path of a calculated field wherever it stands. Does nothing if `to` is taken.
+    RenameField {
+        from: String,
+        to: String,
+    },
+    /// The field takes the type of the formula's value.
+    SetFormula {
+        path: String,
+        term: Term,
+    },
+    /// Adds a table, or replaces the one with its id.
+    PutTable(Table),
+    /// With its fields. Does nothing while something else reads one.
+    RemoveTable(String),
+    /// Applies an edit of rules, or of `otherwise`, to the [rows](super::Rows) of a table.
+    InTable {
+        table: String,
+        edit: Box<Edit>,
+    },
+    /// As [`UseFields`](Self::UseFields), with the tables that give the fields their values.
+    UseDefinitions {
+        fields: Vec<Field>,
+        tables: Vec<Table>,
+    },
+    /// The same, but the document's own calculated fields at those paths are replaced.
+    PutDefinitions {
+        fields: Vec<Field>,
+        tables: Vec<Table>,
+    },
     PutList {
         name: String,
         entries: Vec<Value>,
@@ -92,6 +122,10 @@ pub enum Edit {
         test: TestCase,
     },
     RemoveTest(usize),
+
+    /// Adds an acceptance, or replaces the reason of the one for the same warning.
+    AcceptWarning(AcceptedWarning),
+    ReopenWarning(WarningKey),
 
     Machine(MachineEdit),
 

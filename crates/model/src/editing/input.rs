@@ -68,7 +68,7 @@ pub fn time(text: &str) -> Result<String, Message> {
 pub fn value(text: &str, kind: FieldType) -> Result<Value, Message> {
     let text = text.trim();
     match kind {
-        FieldType::Text | FieldType::Choice | FieldType::List => Ok(text.into()),
+        FieldType::Text | FieldType::Choice | FieldType::List | FieldType::Items => Ok(text.into()),
         FieldType::Integer | FieldType::Number => number(text).map(json::number),
         FieldType::Date => date(text).map(Value::from),
         FieldType::Datetime => instant(text).map(Value::from),

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::accepted::{self, AcceptsWarnings};
 use super::shared::{Editable, Shared, put};
 use super::{Edit, MachineEdit, fresh_name, naming};
 use crate::meaning::machine::{ANY, SavedRun, Transition};
@@ -9,7 +10,7 @@ use crate::meaning::{Condition, Machine, Part};
 
 impl Machine {
     pub fn apply(&mut self, edit: impl Into<Edit>) {
-        self.edit(edit.into());
+        self.keeping_acceptances_current(|machine| machine.edit(edit.into()));
     }
 
     /// An id for a new state that people call `name`: "Awaiting approval" gives `awaiting_approval`.
@@ -56,6 +57,7 @@ impl Machine {
             MachineEdit::RenameState { from, to } => {
                 if self.state(&from).is_some() && self.state(&to).is_none() && !["", ANY].contains(&to.as_str()) {
                     rename(self.state_ids(), &from, &to);
+                    rename(self.accepted_warnings.iter_mut().flat_map(|warning| &mut warning.subject), &from, &to);
                 }
             }
             MachineEdit::MoveStates(positions) => {
@@ -168,6 +170,8 @@ impl Editable for Machine {
         match edit {
             Edit::Machine(edit) => self.change(edit),
             Edit::RemoveGuarantee(id) => self.guarantees.retain(|guarantee| guarantee.id != id),
+            Edit::AcceptWarning(warning) => accepted::accept(&mut self.accepted_warnings, warning),
+            Edit::ReopenWarning(key) => accepted::reopen(&mut self.accepted_warnings, &key),
             Edit::RemoveTest(index) if index < self.tests.len() => _ = self.tests.remove(index),
             _ => {}
         }

@@ -1,16 +1,25 @@
 //! Changing documents: edits, undo, merging, comparing versions, and reading what people type.
 
+mod accepted;
+mod bands;
 mod catalog;
 mod document;
 mod edit;
 mod field_entry;
+pub mod formula;
 mod history;
 pub(crate) mod input;
+mod items;
+mod lookup;
 mod machine;
 pub mod merge;
+mod message;
 pub mod naming;
 mod policy;
 pub mod redline;
+mod renaming;
+mod results;
+mod rows;
 mod rules;
 pub mod sample;
 mod session;
@@ -20,11 +29,17 @@ mod test;
 mod ties;
 mod tree;
 pub mod typed;
+mod values;
 
+pub use self::bands::Bands;
 pub use self::edit::{Edit, MachineEdit};
-pub use self::field_entry::{FieldEntry, texts, texts_in_box};
+pub use self::field_entry::{FieldEntry, ShownAs, texts, texts_in_box};
 pub use self::history::{Checkpoint, History};
+pub use self::items::ItemsQuestion;
 pub use self::naming::fresh_name;
+pub use self::results::ResultColumn;
+pub use self::rows::Rows;
 pub use self::session::EditSession;
 pub use self::table::{BlockError, Column};
 pub use self::tree::{Group, Member, Side, Spot};
+pub use self::values::{NewValue, Scorecard, ValueCard};

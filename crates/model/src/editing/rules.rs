@@ -1,10 +1,11 @@
 //! Edits to the list of rules.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use super::shared::Editable;
 use super::{Edit, fresh_name};
-use crate::meaning::{Lists, Outcome, Policy, Rule};
+use crate::meaning::{Field, Lists, Outcome, Policy, Rule, SharedDefinitions};
 
 impl Policy {
     /// Ids for new rules: `rule-N`, counting on from the highest in use.
@@ -21,22 +22,43 @@ impl Policy {
         let ids = set_of(ids);
         let rules: Vec<_> =
             self.rules.iter().filter(|rule| ids.contains(&rule.id)).map(|rule| (**rule).clone()).collect();
-        let paths: HashSet<_> = rules.iter().flat_map(|rule| rule.when.paths()).collect();
-        let fields = self.fields.iter().filter(|field| paths.contains(field.path.as_str())).cloned().collect();
         let mut lists = self.lists.clone();
-        lists.retain(|name, _| rules.iter().any(|rule| rule.when.uses_list(name)));
-        Edit::InsertRules { rules, before, fields, lists }
+        lists.retain(|name, _| rules.iter().flat_map(Rule::conditions).any(|when| when.uses_list(name)));
+        let paths = BTreeSet::from_iter(rules.iter().flat_map(Rule::paths));
+        let read = self.fields.iter().filter(|field| paths.contains(field.path.as_str()));
+        let mut edits = Vec::from_iter(read.clone().filter(|field| field.is_calculated()).map(|field| {
+            let SharedDefinitions { fields, tables } = self.definitions().extract(&field.path, &self.lists);
+            Edit::UseDefinitions { fields, tables }
+        }));
+        let fields = read.cloned().collect();
+        edits.push(Edit::InsertRules { rules, before, fields, lists });
+        Edit::Many(edits)
     }
 
-    pub(super) fn insert_rules(&mut self, mut rules: Vec<Rule>, before: Option<&str>, lists: Lists) {
+    /// A block of items gets a field of its own in each copy, so that editing one leaves the other alone.
+    pub(super) fn use_fields_of(&mut self, rules: &mut [Rule], mut fields: Vec<Field>) {
+        let wanted = Vec::from_iter(fields.iter().map(|field| field.path.clone()));
+        for mut block in fields.extract_if(.., |field| field.is_block()) {
+            let path = Field::fresh_block_path(|path| self.field(path).is_some() || wanted.iter().any(|it| it == path));
+            rules.iter_mut().for_each(|rule| rule.rename_field(&block.path, &path));
+            block.path = path;
+            self.fields.push(block);
+        }
+        self.use_fields(fields);
+    }
+
+    pub(super) fn use_lists_of(&mut self, rules: &mut [Rule], lists: Lists) {
         for (name, entries) in &lists {
             if self.lists.get(name) != Some(entries) {
                 let taken = |other: &str| self.lists.contains_key(other) || other != name && lists.contains_key(other);
                 let fresh = fresh_name(name, taken);
-                rules.iter_mut().for_each(|rule| rule.when.rename_list(name, &fresh));
+                rules.iter_mut().flat_map(Rule::conditions_mut).for_each(|when| when.rename_list(name, &fresh));
                 self.lists.insert(fresh, entries.clone());
             }
         }
+    }
+
+    pub(super) fn insert_rules(&mut self, mut rules: Vec<Rule>, before: Option<&str>) {
         let mut taken: HashSet<_> = self.rules.iter().map(|rule| rule.id.clone()).collect();
         let mut fresh_ids = self.fresh_rule_ids();
         for rule in &mut rules {
@@ -44,29 +66,13 @@ impl Policy {
                 rule.id = fresh_ids.next().unwrap_or_default();
             }
         }
-        let at = self.place_before(before);
+        let at = place_before(&self.rules, before, |rule| &rule.id);
         self.rules.splice(at..at, rules.into_iter().map(Arc::new));
-    }
-
-    pub(super) fn move_rules(&mut self, ids: &[String], before: Option<&str>) {
-        let ids = set_of(ids);
-        let staying = self.rules[..self.place_before(before)].iter().filter(|rule| !ids.contains(&rule.id)).count();
-        let moved: Vec<_> = self.rules.extract_if(.., |rule| ids.contains(&rule.id)).collect();
-        self.rules.splice(staying..staying, moved);
     }
 
     pub(super) fn remove_rules(&mut self, ids: &[String]) {
         let ids = set_of(ids);
         self.rules.retain(|rule| !ids.contains(&rule.id));
-    }
-
-    pub(super) fn replace_rules(&mut self, rules: Vec<Rule>) {
-        let mut rules: HashMap<_, _> = rules.into_iter().map(|rule| (rule.id.clone(), rule)).collect();
-        for old in &mut self.rules {
-            if let Some(new) = rules.remove(&old.id) {
-                *old = Arc::new(new);
-            }
-        }
     }
 
     pub(super) fn set_outcome(&mut self, ids: &[String], outcome: Outcome) {
@@ -75,9 +81,26 @@ impl Policy {
             Arc::make_mut(rule).then.outcome = Some(outcome);
         }
     }
+}
 
-    fn place_before(&self, id: Option<&str>) -> usize {
-        id.and_then(|id| self.rule_index(id)).unwrap_or(self.rules.len())
+/// The index of the rule or row with the id `before`, or else the end.
+pub(super) fn place_before<T>(all: &[Arc<T>], before: Option<&str>, id: fn(&T) -> &String) -> usize {
+    all.iter().position(|one| Some(id(one).as_str()) == before).unwrap_or(all.len())
+}
+
+pub(super) fn move_before<T>(all: &mut Vec<Arc<T>>, ids: &[String], before: Option<&str>, id: fn(&T) -> &String) {
+    let ids = set_of(ids);
+    let staying = all[..place_before(all, before, id)].iter().filter(|one| !ids.contains(id(one))).count();
+    let moved: Vec<_> = all.extract_if(.., |one| ids.contains(id(one))).collect();
+    all.splice(staying..staying, moved);
+}
+
+pub(super) fn replace<T>(all: &mut [Arc<T>], new: impl IntoIterator<Item = T>, id: fn(&T) -> &String) {
+    let mut new: HashMap<_, _> = new.into_iter().map(|one| (id(&one).clone(), one)).collect();
+    for old in all {
+        if let Some(new) = new.remove(id(old)) {
+            *old = Arc::new(new);
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Sample {
     pub found: Vec<Found>,
     /// The paths of values that no field can read, each with the cause.
     pub left_out: BTreeMap<String, Message>,
+    /// While it is being read, what all the items at each path hold.
+    items: BTreeMap<String, Sample>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,10 +51,25 @@ impl Sample {
             single.retain(|key, _| ![NOW, CANDIDATES, STEPS].contains(&key.as_str()));
             sample.visit(&single, "");
         }
-        sample.found.sort_by(|a, b| a.field.path.cmp(&b.field.path));
-        sample.left_out.retain(|path, _| sample.found.iter().all(|found| found.field.path != *path));
-        sample.tell_labels_apart();
-        Ok(sample)
+        Ok(sample.finished())
+    }
+
+    fn finished(mut self) -> Self {
+        self.found.sort_by(|a, b| a.field.path.cmp(&b.field.path));
+        for (path, items) in std::mem::take(&mut self.items) {
+            let Some(found) = self.found.iter_mut().find(|found| found.field.path == path) else { continue };
+            // An empty array may have been seen first.
+            if matches!(found.field.kind, FieldType::List | FieldType::Items) {
+                let items = items.finished();
+                found.field.kind = FieldType::Items;
+                found.field.fields = items.found.into_iter().map(|found| found.field).collect();
+                self.left_out
+                    .extend(items.left_out.into_iter().map(|(inner, cause)| (format!("{path}.{inner}"), cause)));
+            }
+        }
+        self.left_out.retain(|path, _| self.found.iter().all(|found| found.field.path != *path));
+        self.tell_labels_apart();
+        self
     }
 
     fn visit(&mut self, entries: &Request, prefix: &str) {
@@ -62,6 +79,12 @@ impl Sample {
                 _ if key.is_empty() || key.contains('.') => Err(msg!("sample-bad-name")),
                 Value::Object(inner) => {
                     self.visit(inner, &format!("{path}."));
+                    continue;
+                }
+                Value::Array(items) if !items.is_empty() && items.iter().all(Value::is_object) => {
+                    let inner = self.items.entry(path.clone()).or_default();
+                    items.iter().filter_map(Value::as_object).for_each(|item| inner.visit(item, ""));
+                    self.add(Field::new(path, FieldType::Items), value);
                     continue;
                 }
                 Value::Null => Err(msg!("sample-null")),
@@ -111,6 +134,18 @@ pub fn reads(field: &Field, value: &Value) -> bool {
     CompiledField::new(field).is_ok_and(|field| field.read_value(value) != Reading::Unreadable)
 }
 
+/// `known`, with those fields of its items that only a sample has shown.
+pub fn with_more_item_fields(known: &Field, found: &Field) -> Field {
+    let mut extended = known.clone();
+    for inner in found.fields.iter().filter(|_| known.kind == FieldType::Items) {
+        match extended.fields.iter_mut().find(|ours| ours.path == inner.path) {
+            Some(ours) => *ours = with_more_item_fields(ours, inner),
+            None => extended.fields.push(inner.clone()),
+        }
+    }
+    extended
+}
+
 /// The last `names` of a path as words: "Is new" for `user.isNew` or `user.is_new`.
 fn label(path: &str, names: usize) -> String {
     let start = path.rmatch_indices('.').nth(names - 1).map_or(0, |(dot, _)| dot);
@@ -154,8 +189,18 @@ mod tests {
     }
 
     #[test]
+    fn arrays_of_objects_give_items_with_the_fields_of_all_of_them() {
+        let text = r#"{"lines": [{"price": null, "gift": null, "parts": []}, {"price": 5, "parts": [{"sku": "a"}]}]}"#;
+        let sample = Sample::read(text).unwrap();
+        let fields = Field::flattened(&[sample.found[0].field.clone()]);
+        let kinds = Vec::from_iter(fields.iter().map(|field| format!("{} {}", field.path, field.kind.name())));
+        assert_eq!(kinds, ["lines items", "lines.parts items", "lines.parts.sku text", "lines.price number"]);
+        assert_eq!(Vec::from_iter(sample.left_out.keys()), ["lines.gift"]);
+    }
+
+    #[test]
     fn what_no_field_can_read_is_named() {
-        let text = r#"{"a.b": 1, "card": 4111111111111111111, "items": [{"x": 1}], "note": null, "plan_steps": []}"#;
+        let text = r#"{"a.b": 1, "card": 4111111111111111111, "items": [{"x": 1}, 2], "note": null, "plan_steps": []}"#;
         let sample = Sample::read(text).unwrap();
         assert_eq!(sample.found, []);
         assert_eq!(sample.left_out.keys().collect::<Vec<_>>(), ["a.b", "card", "items", "note", "plan_steps"]);

@@ -36,7 +36,10 @@ impl EditSession {
         self.number_rules(&mut edit, &mut self.last_rule.clone());
         let mut next = (**before).clone();
         next.apply(edit);
-        for shared in catalog {
+        if let Document::Policy(policy) = &mut next {
+            policy.drop_unused_inline_fields();
+        }
+        for shared in catalog.filter(|field| !field.is_calculated()) {
             let is_copy = Field::find(next.fields(), &shared.path).is_some_and(|own| {
                 own.suggestions.iter().all(|value| shared.suggestions.contains(value))
                     && Field { suggestions: shared.suggestions.clone(), ..own.clone() } == *shared

@@ -31,6 +31,12 @@ pub(crate) trait Editable {
         self.needs(path) || self.conditions().any(|condition| condition.paths().any(|read| read == path))
     }
 
+    /// Removes what belonged to a field that has been removed.
+    fn forget_field(&mut self, _path: &str) {}
+
+    /// Runs after the condition of `part` has been changed.
+    fn tidy(&mut self, _part: &Part) {}
+
     fn uses_list(&self, name: &str) -> bool {
         self.conditions().any(|condition| condition.uses_list(name))
     }
@@ -52,6 +58,7 @@ pub(crate) trait Editable {
             Edit::RemoveField(path) => {
                 if !self.reads(&path) {
                     self.shared().fields.retain(|field| field.path != path);
+                    self.forget_field(&path);
                 }
             }
             Edit::PutList { name, entries } => _ = lists.insert(name, Arc::new(entries)),
@@ -75,12 +82,17 @@ pub(crate) trait Editable {
     fn rewrite(&mut self, part: &Part, change: impl FnOnce(&Condition) -> Condition) {
         if let Some(root) = self.condition_mut(part) {
             *root = change(root);
+            self.tidy(part);
         }
     }
 
     fn move_condition(&mut self, from: &Spot, to: &Spot, side: Side) {
         let mut find = |spot: &Spot| self.condition_mut(&spot.part)?.at(&spot.path).cloned();
         let (Some(moved), Some(_)) = (find(from), find(to)) else { return };
+        // A block cannot go inside itself.
+        if matches!(&to.part, Part::Field(path) if moved.paths().any(|read| read == path)) {
+            return;
+        }
         let addition = Some((to.path.as_slice(), side, &moved));
         if from.part != to.part {
             self.rewrite(&to.part, |root| root.spliced(None, addition));

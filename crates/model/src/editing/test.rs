@@ -12,6 +12,7 @@ impl Test {
             FieldType::Boolean => return Self::new(&field.path, Op::Is, true),
             FieldType::Choice | FieldType::Text => Op::Is,
             FieldType::List => Op::HasAny,
+            FieldType::Items => Op::IsPresent,
             FieldType::Integer | FieldType::Number | FieldType::Date | FieldType::Datetime => Op::AtLeast,
         };
         Self { field: field.path.clone(), op, operand: None }
@@ -35,7 +36,8 @@ impl Test {
                 many.pop().map(Operand::Value)
             }
             value @ Some(Operand::Value(_)) if single(self.op) && single(op) => value,
-            other @ Some(Operand::Other(_)) if op.takes_other() => other,
+            other @ Some(Operand::Other(_)) if op.takes_other() && self.op.takes_other() => other,
+            Some(Operand::Other(_)) if !(op.takes_other_list() && self.op.takes_other_list()) => None,
             many if self.op.takes_many() && op.takes_many() => many,
             _ => None,
         };

@@ -38,7 +38,7 @@ pub(super) fn digits(number: f64) -> String {
 /// `None` for an empty cell. Quotes make text of anything, and so does a leading zero.
 pub fn read(cell: &str, notation: &Notation) -> Result<Option<Value>, CellError> {
     let cell = cell.trim();
-    let structure = || cell.starts_with(['[', '{']).then(|| json::parse(cell.as_bytes(), limits::DOCUMENT_LEVELS).ok());
+    let structure = || cell.starts_with(['[', '{']).then(|| json::parse(cell.as_bytes(), limits::VALUE_LEVELS).ok());
     if let Some(value) = quoting::unquoted(cell).map(Value::from).or_else(|| structure().flatten()) {
         return Ok(Some(value));
     }

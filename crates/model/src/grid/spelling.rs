@@ -139,6 +139,7 @@ const SPELLINGS: &[(Word, &str)] = &[
         "starts with;start with;starting with;startswith;begins with;begin with;开头是;开头为",
     ),
     (Word::Test(Op::EndsWith), "ends with;end with;ending with;endswith;ends in;结尾是;结尾为"),
+    (Word::Test(Op::InIpRange), "in IP range;in IP ranges;in the IP range;属于 IP 段;属于IP段"),
     (Word::Test(Op::HasAny), "has any of"),
     (Word::Test(Op::HasAll), "has all of;contains all of;包含全部"),
     (Word::Test(Op::HasNone), "has none of;contains none of"),

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::{amount, output, plain, quoting, spelling};
 use crate::editing::input;
-use crate::{Condition, Field, FieldType, Op, Operand, Test, WindowSpec, parse_date, parse_instant, sentence};
+use crate::{
+    Condition, Field, FieldType, NumberFormat, Op, Operand, Test, WindowSpec, parse_date, parse_instant, sentence,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -100,7 +102,11 @@ impl Writer<'_> {
             (Operand::List(list), Op::OneOf) => return Some(format!("in list({})", name(list))),
             (Operand::List(list), Op::NoneOf) => return Some(format!("not in list({})", name(list))),
             (Operand::List(list), _) => return op.takes_many().then(|| format!("{word} list({})", name(list))),
-            (Operand::Other(path), _) => return op.takes_other().then(|| format!("{word} field({})", name(path))),
+            (Operand::Other(path), Op::OneOf) => return Some(format!("in field({})", name(path))),
+            (Operand::Other(path), Op::NoneOf) => return Some(format!("not in field({})", name(path))),
+            (Operand::Other(path), _) => {
+                return (op.takes_other() || op.takes_other_list()).then(|| format!("{word} field({})", name(path)));
+            }
             (Operand::Value(ends), Op::Between) => {
                 let [low, high] = &ends.as_array()?[..] else { return None };
                 return Some(format!("[{}..{}]", self.value(low)?, self.value(high)?));
@@ -129,7 +135,13 @@ impl Writer<'_> {
                 let plain = value.as_f64().map_or_else(|| value.to_string(), output::digits);
                 // More digits than people may type are read only in the form that programs write.
                 let is_long = value.is_number() && input::number(&plain).is_err();
-                Some(if self.style == Style::File || is_long { plain } else { sentence::value(value, kind).text() })
+                Some(match &self.field.show {
+                    _ if self.style == Style::File || is_long => plain,
+                    Some(NumberFormat::Percent) if kind == FieldType::Number => {
+                        format!("{}%", sentence::number(format!("{plain}e2").parse().ok()?))
+                    }
+                    _ => sentence::value(value, kind).text(),
+                })
             }
             (Value::String(text), FieldType::Date) => parse_date(text).map(|_| text.clone()),
             (Value::String(text), FieldType::Datetime) => parse_instant(text).map(|_| text.clone()),

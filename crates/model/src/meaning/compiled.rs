@@ -10,16 +10,21 @@ use serde::{Deserialize, Serialize};
 use super::catalog::Listing;
 use super::problem::{check_id, quoted};
 use super::{
-    Comparison, Expr, FieldId, Guarantee, Invalid, Outcome, Outputs, Part, Policy, Predicate, Problem, Reason, Rule,
-    Scalar, Then, Vocabulary, limits, parse_instant, request,
+    AcceptedWarning, Comparison, Expr, FieldId, Guarantee, Invalid, Outcome, Outputs, Part, Policy, Predicate, Problem,
+    Reason, Rule, Scalar, Then, ThenFormulas, Vocabulary, limits, parse_instant, request,
 };
 
 /// A finished [`Then`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompiledThen {
     pub outcome: Outcome,
+    /// As it was written, with the names of its values in braces.
     pub message: Option<String>,
+    /// The constant ones.
     pub outputs: Outputs,
+    /// They name fields by id, so comparing them means something only within one policy.
+    #[serde(skip)]
+    pub formulas: Option<Arc<ThenFormulas>>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +66,14 @@ pub struct CompiledPolicy {
     pub listing: Option<Arc<Listing>>,
 }
 
+impl CompiledPolicy {
+    /// Whether it has a calculated field, items, or a calculated output or message.
+    pub fn is_calculated(&self) -> bool {
+        let mut thens = self.rules.iter().map(|rule| &rule.then).chain(&self.otherwise);
+        self.vocabulary.has_calculations() || thens.any(|then| then.formulas.is_some())
+    }
+}
+
 impl Policy {
     pub fn compile(&self) -> Result<CompiledPolicy, Invalid> {
         Invalid::unless_clear(self.compile_draft())
@@ -75,12 +88,12 @@ impl Policy {
     }
 
     fn compile_into(&self, problems: &mut Vec<Problem>) -> Option<CompiledPolicy> {
-        if self.rules.len() > limits::RULES {
+        if self.rules.len() + self.tables.iter().map(|table| table.rules.len()).sum::<usize>() > limits::RULES {
             let cause = msg!("too-many-rules", limit = count(limits::RULES));
             problems.push(Problem::past_limit(Part::Key("rules".into()), cause));
             return None;
         }
-        let vocabulary = Vocabulary::new(&self.fields, &self.lists, problems);
+        let vocabulary = Vocabulary::with_tables(&self.fields, &self.lists, &self.tables, problems);
         let valid_from = window_end("valid_from", self.valid_from.as_deref(), problems);
         let valid_until = window_end("valid_until", self.valid_until.as_deref(), problems);
         let scope = vocabulary.compile(&self.scope, &Part::Scope, problems);
@@ -90,12 +103,12 @@ impl Policy {
             let part = Part::Rule(rule.id.clone());
             let id = check_id(&rule.id, &mut ids, &part, problems);
             let when = vocabulary.compile(&rule.when, &part, problems);
-            let then = compile_then(&rule.then, part, problems);
+            let then = compile_then(&rule.then, &vocabulary, part, problems);
             id.and(Some(CompiledRule { source: rule.clone(), number, when: when?, then: then?, reason: None }))
         });
         let rules = rules.collect();
         let otherwise = match &self.otherwise {
-            Some(then) => compile_then(then, Part::Otherwise, problems).map(Some),
+            Some(then) => compile_then(then, &vocabulary, Part::Otherwise, problems).map(Some),
             None => Some(None),
         };
 
@@ -110,6 +123,7 @@ impl Policy {
 
         let faults = self.limits.iter().filter_map(|limit| limit.fault(&vocabulary));
         problems.extend(faults.map(|fault| Problem::new(Part::Key("limits".into()), fault)));
+        problems.extend(AcceptedWarning::problems(&self.accepted_warnings));
         for test in &self.tests {
             if let Err(error) = request::parse(&serde_json::to_vec(&test.input).unwrap_or_default()) {
                 problems.push(Problem::new(Part::Test(test.name.clone()), error.message()));
@@ -146,9 +160,19 @@ fn window_end(key: &str, written: Option<&str>, problems: &mut Vec<Problem>) -> 
     instant.map(Some)
 }
 
-fn compile_then(then: &Then, part: Part, problems: &mut Vec<Problem>) -> Option<CompiledThen> {
+fn compile_then(then: &Then, vocabulary: &Vocabulary, part: Part, problems: &mut Vec<Problem>) -> Option<CompiledThen> {
+    let formulas = then.is_calculated().then(|| vocabulary.compile_then(then, &part, problems));
     if then.outcome.is_none() {
         problems.push(Problem::left_blank(part, msg!("needs-outcome")));
     }
-    Some(CompiledThen { outcome: then.outcome?, message: then.message.clone(), outputs: then.outputs.clone().into() })
+    let formulas = match formulas {
+        Some(compiled) => Some(Arc::new(compiled?)),
+        None => None,
+    };
+    Some(CompiledThen {
+        outcome: then.outcome?,
+        message: then.message.clone(),
+        outputs: then.outputs.clone().into(),
+        formulas,
+    })
 }

@@ -112,6 +112,15 @@ impl Condition {
         self.tests().into_iter().flat_map(Test::paths)
     }
 
+    /// Whether a slot or a value inside is still empty.
+    pub(crate) fn has_blank(&self) -> bool {
+        match self {
+            Self::Blank => true,
+            Self::Test(test) => test.operand.is_none() && !test.op.is_presence(),
+            group => group.parts().iter().any(Self::has_blank),
+        }
+    }
+
     pub fn uses_list(&self, name: &str) -> bool {
         self.tests().iter().any(|test| matches!(&test.operand, Some(Operand::List(used)) if used == name))
     }

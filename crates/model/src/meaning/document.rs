@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Catalog, Condition, Field, Key, Lists, Machine, Part, Policy, catalog, json, limits};
+use super::{Catalog, Condition, Definitions, Field, Key, Lists, Machine, Part, Policy, Table, catalog, json, limits};
 
 pub(crate) const FORMAT: u8 = 1;
 
@@ -104,6 +104,15 @@ impl Document {
             Self::Machine(machine) => &machine.fields,
             Self::Catalog(catalog) => &catalog.fields,
         }
+    }
+
+    /// Only a policy has any.
+    pub fn tables(&self) -> &[Table] {
+        self.as_policy().map_or(&[], |policy| &policy.tables)
+    }
+
+    pub fn definitions(&self) -> Definitions<'_> {
+        Definitions { fields: self.fields(), tables: self.tables() }
     }
 
     pub fn lists(&self) -> &Lists {

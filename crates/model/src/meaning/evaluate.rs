@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::catalog::Admitted;
 use super::json::Decimal;
 use super::{
-    Answer, Clock, CompiledPolicy, CompiledRule, CompiledThen, Decision, Expr, FieldType, Number, Outcome, RateLimit,
-    ReadFields, Reading, Reason, Request, Truth, Vocabulary, catalog, request,
+    Answer, Clock, CompiledPolicy, CompiledRule, CompiledThen, Decision, Evaluate, Expr, FieldType, Number, Outcome,
+    RateLimit, ReadFields, Reading, Reason, Request, Truth, Vocabulary, catalog, request,
 };
 
 /// The part of a policy that decides a request, given that its validity window and scope are not false.
@@ -71,14 +71,32 @@ impl CompiledPolicy {
     }
 
     /// The decision of the part that `matched`, or `None` when that is to abstain.
-    pub fn decision(&self, matched: Match, readings: &impl ReadFields) -> Option<Decision> {
-        let unreadable = |expr: &Expr| Decision::unreadable(self.vocabulary.unknown_paths(expr, readings));
-        let given = |then: &CompiledThen, fallback_reason| Decision {
-            decision: then.outcome,
-            message: then.message.clone(),
-            outputs: then.outputs.clone(),
-            fallback_reason,
-            ..Decision::rejected(Reason::NoRuleMatched)
+    pub fn decision(&self, matched: Match, readings: &impl Evaluate) -> Option<Decision> {
+        let unreadable = |expr: &Expr| {
+            Decision::unreadable(match readings.evaluation() {
+                Some(evaluation) => evaluation.unknown_paths(expr),
+                None => self.vocabulary.unknown_paths(expr, readings),
+            })
+        };
+        let given = |then: &CompiledThen, fallback_reason| {
+            let (mut message, mut outputs) = (then.message.clone(), then.outputs.clone());
+            if let Some(formulas) = &then.formulas {
+                let Some(evaluation) = readings.evaluation() else { return Decision::rejected(Reason::EngineError) };
+                match evaluation.complete(formulas, Arc::make_mut(&mut outputs)) {
+                    Ok(calculated) => message = calculated.or(message),
+                    Err(fields) => return Decision::unreadable(fields),
+                }
+            }
+            let (policy_id, rule_id) = (None, None);
+            Decision {
+                decision: then.outcome,
+                policy_id,
+                rule_id,
+                fallback_reason,
+                message,
+                outputs,
+                fields: Vec::new(),
+            }
         };
         let decision = match matched {
             Match::UnknownScope => unreadable(&self.applies),

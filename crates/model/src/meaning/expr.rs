@@ -1,12 +1,12 @@
 //! Compiled conditions, and their three-valued truth.
 
-use std::cmp::Ordering;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FieldId, ReadFields, Reading, Scalar, Window, fold_case};
+use super::{Comparison, FieldId, ReadFields, Reading, Scalar, Window, fold_case, ip};
 
 /// Ordered so that `all` is the minimum and `any` the maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -64,6 +64,47 @@ pub enum Predicate {
     Search(Position, Arc<Values>),
     Items(Items, Arc<Values>),
     During(Arc<Window>),
+    /// A text is among the entries of a list field, or with `negated` is not.
+    InOther {
+        negated: bool,
+        other: FieldId,
+        ignore_case: bool,
+    },
+    /// A list against the entries of a second list field.
+    ItemsOther {
+        question: Items,
+        other: FieldId,
+        ignore_case: bool,
+    },
+    /// It is unknown for a text that is no IP address.
+    InIpRange(Arc<IpRanges>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct IpRanges {
+    /// The ranges as they were written.
+    pub values: Arc<Values>,
+    /// The first and the last address of each, in order and without overlaps.
+    pub spans: Vec<(u128, u128)>,
+}
+
+impl IpRanges {
+    /// It fails with the first text that is neither an address nor a range.
+    pub fn new(values: Arc<Values>) -> Result<Self, String> {
+        let spans = values.items.iter().filter_map(Scalar::as_text).map(|text| ip::span(text).ok_or(text));
+        let spans = ip::merged(spans.collect::<Result<_, _>>()?);
+        Ok(Self { values, spans })
+    }
+
+    /// An IPv4 address is the same as its IPv6 form `::ffff:a.b.c.d`.
+    pub fn address(text: &str) -> Option<u128> {
+        ip::address(text)
+    }
+
+    pub fn contains(&self, address: u128) -> bool {
+        let next = self.spans.partition_point(|&(_, last)| last < address);
+        self.spans.get(next).is_some_and(|&(first, _)| first <= address)
+    }
 }
 
 /// A set of constants. Tests on one field that have equal sets share one.
@@ -71,16 +112,6 @@ pub enum Predicate {
 pub struct Values {
     pub list: Option<String>,
     pub items: BTreeSet<Scalar>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    AtMost,
-    More,
-    AtLeast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,17 +129,13 @@ pub enum Items {
     Only,
 }
 
-impl Comparison {
-    pub const ALL: [Self; 6] = [Self::Equal, Self::NotEqual, Self::Less, Self::AtMost, Self::More, Self::AtLeast];
-
-    pub fn holds(self, ordering: Ordering) -> bool {
+impl Items {
+    fn holds(self, items: &BTreeSet<Scalar>, values: &BTreeSet<Scalar>) -> bool {
         match self {
-            Self::Equal => ordering.is_eq(),
-            Self::NotEqual => ordering.is_ne(),
-            Self::Less => ordering.is_lt(),
-            Self::AtMost => ordering.is_le(),
-            Self::More => ordering.is_gt(),
-            Self::AtLeast => ordering.is_ge(),
+            Self::HasAny => !items.is_disjoint(values),
+            Self::HasAll => items.is_superset(values),
+            Self::HasNone => items.is_disjoint(values),
+            Self::Only => items.is_subset(values),
         }
     }
 }
@@ -127,7 +154,9 @@ impl Predicate {
     /// The second field that it reads, if any.
     pub fn other(&self) -> Option<FieldId> {
         match self {
-            Self::CompareOther { other, .. } => Some(*other),
+            Self::CompareOther { other, .. } | Self::InOther { other, .. } | Self::ItemsOther { other, .. } => {
+                Some(*other)
+            }
             _ => None,
         }
     }
@@ -151,17 +180,44 @@ impl Predicate {
             (Self::Search(position, needles), Reading::One(Scalar::Text(text)), _) => {
                 needles.items.iter().filter_map(Scalar::as_text).any(|needle| position.finds(needle, text))
             }
-            (Self::Items(question, values), Reading::Many(items), _) => match question {
-                Items::HasAny => !items.is_disjoint(&values.items),
-                Items::HasAll => items.is_superset(&values.items),
-                Items::HasNone => items.is_disjoint(&values.items),
-                Items::Only => items.is_subset(&values.items),
-            },
+            (Self::Items(question, values), Reading::Many(items), _) => question.holds(items, &values.items),
             (Self::During(window), Reading::One(Scalar::Instant(instant)), _) => window.contains(*instant),
-            _ => return Truth::Unknown,
+            _ => return self.rare_truth(reading, other).map_or(Truth::Unknown, Truth::from),
         };
         holds.into()
     }
+
+    /// The cases that most policies never meet, kept apart so that the others stay quick. `None` is unknown.
+    #[inline(never)]
+    fn rare_truth(&self, reading: &Reading, other: Option<&Reading>) -> Option<bool> {
+        let against = |constant: &Scalar| Some(reading.fraction()?.cmp(&Reading::One(constant.clone()).fraction()?));
+        Some(match (self, reading, other) {
+            (Self::Compare(comparison, constant), Reading::Exact(_), _) => comparison.holds(against(constant)?),
+            (Self::Between(low, high), Reading::Exact(_), _) => against(low)?.is_ge() && against(high)?.is_le(),
+            (Self::OneOf(_), Reading::Exact(_), _) => false,
+            (Self::NoneOf(_), Reading::Exact(_), _) => true,
+            (Self::CompareOther { comparison, .. }, _, Some(other)) => {
+                comparison.holds(reading.fraction()?.cmp(&other.fraction()?))
+            }
+            (Self::InOther { negated, ignore_case, .. }, Reading::One(value), Some(Reading::Many(entries))) => {
+                let value = if *ignore_case { &folded(value) } else { value };
+                all_folded(entries, *ignore_case).contains(value) != *negated
+            }
+            (Self::ItemsOther { question, ignore_case, .. }, Reading::Many(items), Some(Reading::Many(entries))) => {
+                question.holds(&all_folded(items, *ignore_case), &all_folded(entries, *ignore_case))
+            }
+            (Self::InIpRange(ranges), Reading::One(Scalar::Text(text)), _) => ranges.contains(ip::address(text)?),
+            _ => return None,
+        })
+    }
+}
+
+fn folded(value: &Scalar) -> Scalar {
+    value.as_text().map_or_else(|| value.clone(), |text| Scalar::Text(fold_case(text)))
+}
+
+fn all_folded(entries: &BTreeSet<Scalar>, ignore_case: bool) -> Cow<'_, BTreeSet<Scalar>> {
+    if ignore_case { Cow::Owned(entries.iter().map(folded).collect()) } else { Cow::Borrowed(entries) }
 }
 
 impl Expr {
@@ -179,6 +235,14 @@ impl Expr {
             Self::Test(field, predicate) => vec![(*field, predicate)],
             group => group.parts().iter().flat_map(Self::tests).collect(),
         }
+    }
+
+    /// The fields that a test inside reads, once for each use.
+    pub fn fields(&self) -> Vec<FieldId> {
+        self.tests()
+            .into_iter()
+            .flat_map(|(field, predicate)| std::iter::once(field).chain(predicate.other()))
+            .collect()
     }
 
     pub fn truth(&self, readings: &impl ReadFields) -> Truth {
@@ -209,6 +273,7 @@ impl Expr {
             return Vec::new();
         }
         match self {
+            Self::Test(field, Predicate::InIpRange(_)) => vec![*field],
             Self::Test(field, predicate) => std::iter::once(*field)
                 .chain(predicate.other())
                 .filter(|&field| matches!(readings[field], Reading::Missing | Reading::Unreadable))

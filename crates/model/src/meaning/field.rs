@@ -2,77 +2,10 @@
 
 use std::sync::LazyLock;
 
-use messages::{Message, msg};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-/// The path of the date-time field that every document has without declaring it.
-pub const NOW: &str = "now";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum FieldType {
-    Boolean,
-    Choice,
-    Text,
-    Integer,
-    Number,
-    Date,
-    Datetime,
-    List,
-}
-
-impl FieldType {
-    pub const ALL: [Self; 8] =
-        [Self::Text, Self::Choice, Self::Number, Self::Integer, Self::Boolean, Self::Date, Self::Datetime, Self::List];
-
-    /// The name in documents.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Boolean => "boolean",
-            Self::Choice => "choice",
-            Self::Text => "text",
-            Self::Integer => "integer",
-            Self::Number => "number",
-            Self::Date => "date",
-            Self::Datetime => "datetime",
-            Self::List => "list",
-        }
-    }
-
-    /// The name for people.
-    pub fn label(self) -> Message {
-        match self {
-            Self::Boolean => msg!("type-boolean"),
-            Self::Choice => msg!("type-choice"),
-            Self::Text => msg!("type-text"),
-            Self::Integer => msg!("type-integer"),
-            Self::Number => msg!("type-number"),
-            Self::Date => msg!("type-date"),
-            Self::Datetime => msg!("type-datetime"),
-            Self::List => msg!("type-list"),
-        }
-    }
-
-    /// The type as a problem names it: by its name in documents, which a translation may explain.
-    pub(crate) fn in_problem(self) -> Message {
-        msg!("type-in-problem", kind = self.name())
-    }
-
-    /// Types of one family can be compared with each other: integer with number, and choice with text.
-    pub fn family(self) -> Self {
-        match self {
-            Self::Integer => Self::Number,
-            Self::Choice => Self::Text,
-            other => other,
-        }
-    }
-
-    pub fn is_ordered(self) -> bool {
-        matches!(self.family(), Self::Number | Self::Date | Self::Datetime)
-    }
-}
+use super::{FieldType, NOW, Take, Term};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -95,6 +28,60 @@ pub struct Field {
     pub max: Option<serde_json::Number>,
     #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
     pub if_missing: Option<Value>,
+    /// Those of each item, with paths from the item.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Field>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<Term>,
+    /// The id of the table that gives its value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    /// How a table of which all true rows count combines their numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub take: Option<Take>,
+    /// How such a table orders the texts of a list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+    /// How many of those texts it keeps.
+    #[serde(default, deserialize_with = "some_whole", skip_serializing_if = "Option::is_none")]
+    pub at_most: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub show: Option<NumberFormat>,
+}
+
+/// Orders a scorecard's reasons by the points of their lines.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Order {
+    /// The path of a number field of the same table. A row that does not set it has 0.
+    pub by: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lowest_first: bool,
+}
+
+/// How people are shown a field's numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum NumberFormat {
+    /// 0.43 is 43%.
+    Percent,
+    /// With the code or the sign of a currency, which may be empty.
+    Money(String),
+    /// With a word after it, such as "days".
+    Unit(String),
+}
+
+impl NumberFormat {
+    /// What stands before an amount: "USD " for a code, and "$" for a sign.
+    pub fn currency_prefix(currency: &str) -> String {
+        if currency.ends_with(char::is_alphabetic) { format!("{currency} ") } else { currency.into() }
+    }
+}
+
+fn some_whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    super::json::whole(deserializer).map(Some)
 }
 
 /// Keeps a written `null`, so that it is reported and not taken for an absent key.
@@ -114,6 +101,13 @@ impl Field {
             min: None,
             max: None,
             if_missing: None,
+            fields: Vec::new(),
+            formula: None,
+            table: None,
+            take: None,
+            order: None,
+            at_most: None,
+            show: None,
         }
     }
 
@@ -123,9 +117,45 @@ impl Field {
         &FIELD
     }
 
-    /// The field at `path`: one of `fields`, or `now`.
+    /// The field at `path`: one of `fields`, a field of their items, or `now`. An item's field keeps its short path.
     pub fn find<'a>(fields: &'a [Self], path: &str) -> Option<&'a Self> {
-        if path == NOW { Some(Self::now()) } else { fields.iter().find(|field| field.path == path) }
+        if path == NOW { Some(Self::now()) } else { Self::find_declared(fields, path) }
+    }
+
+    fn find_declared<'a>(fields: &'a [Self], path: &str) -> Option<&'a Self> {
+        let inside =
+            |items: &'a Self| Self::find_declared(&items.fields, path.strip_prefix(&items.path)?.strip_prefix('.')?);
+        let with_items = || fields.iter().filter(|field| !field.fields.is_empty());
+        fields.iter().find(|field| field.path == path).or_else(|| with_items().find_map(inside))
+    }
+
+    /// Each of `fields`, followed by those of its items with their full paths.
+    pub fn flattened(fields: &[Self]) -> Vec<Self> {
+        fields.iter().flat_map(|field| [vec![field.clone()], Self::flattened(&field.item_fields())].concat()).collect()
+    }
+
+    /// The fields of its items, with their full paths.
+    pub fn item_fields(&self) -> Vec<Self> {
+        self.fields
+            .iter()
+            .map(|field| Self { path: format!("{}.{}", self.path, field.path), ..field.clone() })
+            .collect()
+    }
+
+    pub fn is_calculated(&self) -> bool {
+        self.formula.is_some() || self.table.is_some()
+    }
+
+    /// The first that it has of the options for a table of which all true rows count.
+    pub(crate) fn table_option(&self) -> Option<&'static str> {
+        let options =
+            [("take", self.take.is_some()), ("order", self.order.is_some()), ("at_most", self.at_most.is_some())];
+        options.into_iter().find_map(|(option, given)| given.then_some(option))
+    }
+
+    /// Whether it only lets a condition test a formula. People see the formula where it is used, and never its path.
+    pub fn is_inline(&self) -> bool {
+        self.formula.is_some() && self.label.is_none() && self.path.starts_with('#')
     }
 
     pub fn label(&self) -> &str {
@@ -134,7 +164,8 @@ impl Field {
 
     /// Without what is only there for people, so that fields which read alike are equal.
     pub fn meaning(&self) -> Self {
-        let mut meaning = Self { label: None, suggestions: Vec::new(), ..self.clone() };
+        let fields = self.fields.iter().map(Self::meaning).collect();
+        let mut meaning = Self { label: None, suggestions: Vec::new(), show: None, fields, ..self.clone() };
         meaning.values.iter_mut().for_each(|values| values.sort());
         meaning
     }

@@ -24,6 +24,7 @@ pub enum Op {
     ContainsAny,
     StartsWith,
     EndsWith,
+    InIpRange,
     HasAny,
     HasAll,
     HasNone,
@@ -49,7 +50,7 @@ pub enum OperandShape {
 /// The field types that an operator applies to.
 enum FieldTypes {
     All,
-    /// Every type but `list`.
+    /// Every type but `list` and `items`.
     Scalars,
     /// Text, numbers and dates, whose values can be listed.
     Enumerable,
@@ -64,7 +65,7 @@ struct Signature {
 }
 
 impl Op {
-    pub const ALL: [Self; 20] = {
+    pub const ALL: [Self; 21] = {
         use Op::*;
         [
             Is,
@@ -80,6 +81,7 @@ impl Op {
             ContainsAny,
             StartsWith,
             EndsWith,
+            InIpRange,
             HasAny,
             HasAll,
             HasNone,
@@ -105,6 +107,7 @@ impl Op {
             Self::ContainsAny => ("contains_any", FieldTypes::Exactly(FieldType::Text), OperandShape::Many),
             Self::StartsWith => ("starts_with", FieldTypes::Exactly(FieldType::Text), OperandShape::One),
             Self::EndsWith => ("ends_with", FieldTypes::Exactly(FieldType::Text), OperandShape::One),
+            Self::InIpRange => ("in_ip_range", FieldTypes::Exactly(FieldType::Text), OperandShape::Many),
             Self::HasAny => ("has_any", FieldTypes::Exactly(FieldType::List), OperandShape::Many),
             Self::HasAll => ("has_all", FieldTypes::Exactly(FieldType::List), OperandShape::Many),
             Self::HasNone => ("has_none", FieldTypes::Exactly(FieldType::List), OperandShape::Many),
@@ -137,6 +140,7 @@ impl Op {
             Self::ContainsAny => msg!("op-contains-any"),
             Self::StartsWith => msg!("op-starts-with"),
             Self::EndsWith => msg!("op-ends-with"),
+            Self::InIpRange => msg!("op-in-ip-range"),
             Self::HasAny => msg!("op-has-any"),
             Self::HasAll => msg!("op-has-all"),
             Self::HasNone => msg!("op-has-none"),
@@ -150,7 +154,7 @@ impl Op {
     pub fn applies_to(self, kind: FieldType) -> bool {
         match self.signature().field_types {
             FieldTypes::All => true,
-            FieldTypes::Scalars => kind != FieldType::List,
+            FieldTypes::Scalars => !matches!(kind, FieldType::List | FieldType::Items),
             FieldTypes::Enumerable => matches!(kind.family(), FieldType::Text | FieldType::Number | FieldType::Date),
             FieldTypes::Ordered => kind.is_ordered(),
             FieldTypes::Exactly(only) => kind == only,
@@ -197,6 +201,11 @@ impl Op {
     /// Whether a second field may stand for its value.
     pub fn takes_other(self) -> bool {
         self.comparison().is_some()
+    }
+
+    /// Whether a `list` field may stand for its alternatives, if those are texts.
+    pub fn takes_other_list(self) -> bool {
+        matches!(self, Self::OneOf | Self::NoneOf | Self::HasAny | Self::HasAll | Self::HasNone | Self::Only)
     }
 }
 

@@ -6,7 +6,7 @@ use messages::{Message, count, msg};
 use serde_json::{Map, Value};
 
 use super::text::clipped;
-use super::{Document, Invalid, Part, Problem, Then, json, limits};
+use super::{Document, Field, Invalid, Part, Problem, Then, json, limits};
 
 impl Document {
     /// A problem for each id, message and set of outputs that is past its limit.
@@ -18,7 +18,7 @@ impl Document {
         };
         let limit = || count(limits::ID_CHARS);
         let name = |text: &str, cause: Message| Vec::from_iter(is_longer(text, limits::ID_CHARS).then_some(cause));
-        for field in self.fields() {
+        for field in Field::flattened(self.fields()) {
             report(Part::Field, &field.path, name(&field.path, msg!("long-path", limit = limit())));
         }
         for action in self.as_catalog().iter().flat_map(|catalog| &catalog.actions) {
@@ -26,6 +26,10 @@ impl Document {
                 action.parameters.properties.keys().flat_map(|it| name(it, msg!("long-parameter", limit = limit())));
             let own = name(&action.id, msg!("long-name", limit = limit()));
             report(Part::Action, &action.id, own.into_iter().chain(parameters).collect());
+        }
+        for table in self.tables() {
+            let ids = table.rules.iter().map(|row| &row.id).chain([&table.id]);
+            report(Part::Table, &table.id, ids.flat_map(|id| name(id, msg!("long-id", limit = limit()))).collect());
         }
         if let Some(policy) = self.as_policy() {
             for rule in &policy.rules {

@@ -1,5 +1,6 @@
 //! Policies as documents write them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use messages::msg;
@@ -8,7 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::condition::always;
-use super::{Condition, Field, Key, Lists, Outcome, Part, RateLimit, Request};
+use super::{
+    AcceptedWarning, Condition, Definitions, Field, Key, Lists, Outcome, Part, RateLimit, Request, Table, Term,
+};
 
 /// Rules and lists are shared between clones, so a copy for each undo step stays cheap in a large policy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +33,8 @@ pub struct Policy {
     pub fields: Vec<Field>,
     #[serde(default, skip_serializing_if = "Lists::is_empty")]
     pub lists: Lists,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
     #[serde(default = "always")]
     pub scope: Condition,
     #[serde(default)]
@@ -43,6 +48,8 @@ pub struct Policy {
     pub guarantees: Vec<Guarantee>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<Arc<TestCase>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted_warnings: Vec<AcceptedWarning>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,6 +76,12 @@ pub struct Then {
     pub message: Option<String>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub outputs: Map<String, Value>,
+    /// Calculated outputs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub formulas: BTreeMap<String, Term>,
+    /// What stands in the message in place of each `{name}`. Other braces are text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub message_values: BTreeMap<String, Term>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,12 +137,14 @@ impl Policy {
             valid_until: None,
             fields: Vec::new(),
             lists: Lists::new(),
+            tables: Vec::new(),
             scope: always(),
             rules: Vec::new(),
             otherwise: reject(),
             limits: Vec::new(),
             guarantees: Vec::new(),
             tests: Vec::new(),
+            accepted_warnings: Vec::new(),
         }
     }
 
@@ -141,6 +156,42 @@ impl Policy {
         Field::find(&self.fields, path)
     }
 
+    pub fn table(&self, id: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.id == id)
+    }
+
+    pub fn table_fields(&self, id: &str) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(move |field| field.table.as_deref() == Some(id))
+    }
+
+    pub fn definitions(&self) -> Definitions<'_> {
+        Definitions { fields: &self.fields, tables: &self.tables }
+    }
+
+    /// That of each rule, and then `otherwise`.
+    pub fn thens(&self) -> impl Iterator<Item = &Then> {
+        self.rules.iter().map(|rule| &rule.then).chain(&self.otherwise)
+    }
+
+    /// The formulas of its fields, what its tables set, and the terms of its outputs and messages.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let set = self.tables.iter().flat_map(Table::settings).flat_map(BTreeMap::values);
+        self.fields.iter().flat_map(|field| &field.formula).chain(set).chain(self.thens().flat_map(Then::terms))
+    }
+
+    /// Its [`conditions`](Self::conditions), those of its tables' rows, and those inside its terms.
+    pub fn all_conditions(&self) -> Vec<&Condition> {
+        let rows = self.tables.iter().flat_map(|table| &table.rules).map(|row| &row.when);
+        self.conditions().chain(rows).chain(self.terms().flat_map(Term::conditions)).collect()
+    }
+
+    /// Whether a condition, a term or the order of a list reads the field at `path`.
+    pub fn reads(&self, path: &str) -> bool {
+        let orders = self.fields.iter().flat_map(|field| &field.order).map(|order| order.by.as_str());
+        let tested = self.all_conditions().into_iter().flat_map(Condition::paths);
+        tested.chain(self.terms().flat_map(Term::paths)).chain(orders).any(|read| read == path)
+    }
+
     /// Its rate limits in one order, each with the way in which it reads its field. Equal ones count alike.
     pub fn limits_meaning(&self) -> Vec<(&RateLimit, Option<Field>)> {
         let mut limits = Vec::from_iter(&self.limits);
@@ -150,12 +201,19 @@ impl Policy {
         limits.into_iter().map(|limit| (limit, field(limit))).collect()
     }
 
-    /// The condition of the scope, a rule or a guarantee.
+    /// The condition of the scope, a rule, a row or a guarantee, or the one by which a field's formula picks items.
     pub fn condition(&self, part: &Part) -> Option<&Condition> {
         match part {
             Part::Scope => Some(&self.scope),
             Part::Rule(id) => Some(&self.rules[self.rule_index(id)?].when),
             Part::Guarantee(id) => self.guarantees.iter().find(|found| found.id == *id).map(|found| &found.when),
+            Part::Row { table, id } => {
+                self.table(table).and_then(|table| Some(&table.rules[table.row_index(id)?].when))
+            }
+            Part::Field(path) => match self.field(path)?.formula.as_ref()? {
+                Term::Over { filter, .. } => Some(filter.as_deref().unwrap_or(const { &Condition::ALWAYS })),
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -191,6 +249,15 @@ impl Rule {
 impl Then {
     /// The output that names the sub-agent to which a request is delegated.
     pub const TARGET: &str = "target";
+
+    /// Those of its outputs, and then those of its message.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.formulas.values().chain(self.message_values.values())
+    }
+
+    pub fn is_calculated(&self) -> bool {
+        self.terms().next().is_some()
+    }
 }
 
 impl Guarantee {

@@ -14,6 +14,12 @@ pub enum Part {
     /// A top-level key, such as `valid_from`.
     Key(String),
     Field(String),
+    /// A table as a whole, or its `otherwise`.
+    Table(String),
+    Row {
+        table: String,
+        id: String,
+    },
     Scope,
     Rule(String),
     Otherwise,
@@ -80,6 +86,8 @@ impl Part {
             Self::Scope => msg!("place-scope"),
             Self::Otherwise => msg!("place-otherwise"),
             Self::Field(id) => msg!("place-field", id = quoted(id)),
+            Self::Table(id) => msg!("place-table", id = quoted(id)),
+            Self::Row { table, id } => msg!("place-row", table = quoted(table), id = quoted(id)),
             Self::Rule(id) => msg!("place-rule", id = quoted(id)),
             Self::State(id) => msg!("place-state", id = quoted(id)),
             Self::Transition(id) => msg!("place-transition", id = quoted(id)),

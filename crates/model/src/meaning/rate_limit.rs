@@ -4,7 +4,7 @@ use messages::{Message, msg};
 use serde::{Deserialize, Serialize};
 
 use super::problem::quoted;
-use super::{FieldId, FieldType, Vocabulary, json, limits};
+use super::{FieldId, FieldType, Origin, Vocabulary, json, limits};
 
 /// The policy gives at most so many approvals within any stretch of so many seconds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,6 +31,11 @@ impl RateLimit {
             Some((path, None)) => Some(msg!("limit-no-field", path = quoted(path))),
             Some((path, Some(id))) if id == FieldId::NOW || vocabulary[id].kind() == FieldType::List => {
                 Some(msg!("limit-wrong-field", path = quoted(path)))
+            }
+            Some((path, Some(id)))
+                if *vocabulary.origin(id) != Origin::Request || vocabulary[id].kind() == FieldType::Items =>
+            {
+                Some(msg!("limit-calculated-field", path = quoted(path)))
             }
             _ => None,
         }

@@ -8,7 +8,7 @@ use messages::{Message, msg};
 use serde_json::Value;
 
 use super::request::{CANDIDATES, STEPS};
-use super::{Field, FieldType, NOW, Number, Request, Scalar, fold_case, limits, parse_date, parse_instant};
+use super::{Field, FieldType, Fraction, NOW, Number, Request, Scalar, fold_case, limits, parse_date, parse_instant};
 
 /// A field's place in its document's [`Vocabulary`](crate::meaning::Vocabulary).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +25,21 @@ pub enum Reading {
     One(Scalar),
     /// The items of a `list` field, each a [`Scalar::Text`].
     Many(BTreeSet<Scalar>),
+    /// A calculated number that no [`Number`] equals, such as a third.
+    Exact(Box<Fraction>),
+    /// How many items an `items` field has.
+    Items(usize),
+}
+
+impl Reading {
+    /// Its number, exactly.
+    pub fn fraction(&self) -> Option<Fraction> {
+        match self {
+            Self::One(Scalar::Number(number)) => Some((*number).into()),
+            Self::Exact(fraction) => Some(Fraction::clone(fraction)),
+            _ => None,
+        }
+    }
 }
 
 /// What one request holds for each field of one document.
@@ -118,7 +133,12 @@ impl CompiledField {
     /// Whether `other` reads every value at its path in the same way.
     pub fn reads_like(&self, other: &Self) -> bool {
         let meaning = |field: &Self| (field.kind(), field.source.ignore_case, field.min, field.max);
-        meaning(self) == meaning(other) && self.when_missing == other.when_missing && self.choices == other.choices
+        let is_plain = |field: &Self| !field.source.is_calculated() && field.kind() != FieldType::Items;
+        let is_defined_alike = is_plain(self) && is_plain(other) || self.source.meaning() == other.source.meaning();
+        is_defined_alike
+            && meaning(self) == meaning(other)
+            && self.when_missing == other.when_missing
+            && self.choices == other.choices
     }
 
     /// `text` as this field compares it.
@@ -127,7 +147,12 @@ impl CompiledField {
     }
 
     pub fn read(&self, request: &Request) -> Reading {
-        let mut keys = self.path().split('.');
+        self.read_at(request, self.path())
+    }
+
+    /// Reads the value at `path` of a request or an item.
+    pub(crate) fn read_at(&self, request: &Request, path: &str) -> Reading {
+        let mut keys = path.split('.');
         let mut found = keys.next().and_then(|key| request.get(key));
         for key in keys {
             match found {
@@ -147,6 +172,8 @@ impl CompiledField {
         let reading = if self.kind() == FieldType::List {
             let items = value.as_array().and_then(|items| items.iter().map(|item| self.constant(item)).collect());
             items.map(Reading::Many)
+        } else if self.kind() == FieldType::Items {
+            value.as_array().filter(|items| items.iter().all(Value::is_object)).map(|items| Reading::Items(items.len()))
         } else {
             self.constant(value).filter(|scalar| self.in_range(scalar)).map(Reading::One)
         };
@@ -165,6 +192,7 @@ impl CompiledField {
             FieldType::Integer | FieldType::Number => Number::new(value.as_f64()?).map(Scalar::Number),
             FieldType::Date => parse_date(value.as_str()?).map(Scalar::Date),
             FieldType::Datetime => parse_instant(value.as_str()?).map(Scalar::Instant),
+            FieldType::Items => None,
         }
     }
 
@@ -195,9 +223,25 @@ fn check_declaration(field: &Field) -> Result<(), Message> {
         ("ignore_case", field.ignore_case, matches!(kind.family(), FieldType::Text | FieldType::List)),
         ("min", field.min.is_some(), kind.family() == FieldType::Number),
         ("max", field.max.is_some(), kind.family() == FieldType::Number),
+        ("show", field.show.is_some(), kind.family() == FieldType::Number),
+        ("fields", !field.fields.is_empty(), kind == FieldType::Items),
+        ("formula", field.formula.is_some(), kind != FieldType::Items),
+        ("table", field.table.is_some(), kind != FieldType::Items),
+        ("take", field.take.is_some(), kind.family() == FieldType::Number),
+        ("order", field.order.is_some(), kind == FieldType::List),
+        ("at_most", field.at_most.is_some(), kind == FieldType::List),
     ];
     if let Some((option, ..)) = options.iter().find(|(_, given, allowed)| *given && !allowed) {
         return Err(msg!("field-wrong-option", kind = kind.in_problem(), option = option));
+    }
+    if field.formula.is_some() && field.table.is_some() {
+        return Err(msg!("field-formula-and-table"));
+    }
+    if let Some(option) = field.table_option().filter(|_| field.table.is_none()) {
+        return Err(msg!("table-option-needs-all", option = option));
+    }
+    if field.at_most == Some(0) {
+        return Err(msg!("field-keeps-nothing"));
     }
     if kind == FieldType::Choice && field.values.is_none() {
         return Err(msg!("field-no-values"));

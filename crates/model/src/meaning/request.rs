@@ -7,6 +7,8 @@ use super::{Answer, Decision, json, limits};
 
 pub type Request = Map<String, Value>;
 
+/// The path of the date-time field that every document has without declaring it.
+pub const NOW: &str = "now";
 pub const ACTION: &str = "action";
 /// The path of the action's name, by which policies are usually scoped.
 pub const ACTION_NAME: &str = "action.name";
@@ -57,6 +59,16 @@ pub fn get<'a>(request: &'a Request, path: &str) -> Option<&'a Value> {
     let mut keys = path.split('.');
     let first = request.get(keys.next()?)?;
     keys.try_fold(first, |value, key| value.as_object()?.get(key)).filter(|value| !value.is_null())
+}
+
+/// The values at a dotted `path`, which may lead through the items of arrays.
+pub fn get_all<'a>(request: &'a Request, path: &str) -> Vec<&'a Value> {
+    let mut keys = path.split('.');
+    let first = Vec::from_iter(keys.next().and_then(|key| request.get(key)));
+    keys.fold(first, |found, key| {
+        let holders = found.into_iter().flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+        holders.filter_map(|holder| holder.get(key)).collect()
+    })
 }
 
 /// Puts `value` at a dotted `path`, making objects on the way. `None` removes it, and the objects left empty.

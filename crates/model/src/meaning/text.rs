@@ -20,7 +20,7 @@ pub fn default_label(name: &str) -> String {
 }
 
 /// The words of a name or a path in lower case: "is" and "new" for `isNew`, `is_new` or "Is new".
-pub(crate) fn split_words(name: &str) -> Vec<String> {
+pub fn split_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
     for letter in name.chars() {

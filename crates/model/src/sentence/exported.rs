@@ -4,15 +4,19 @@
 
 use messages::{Language, Message};
 
-use super::conditions::{Audience, condition_for};
+use super::conditions::{Audience, condition_for, term_for};
 use super::machine::transition_for;
 use super::policy::rule_for;
 use crate::meaning::catalog::Requirement;
 use crate::meaning::machine::Transition;
-use crate::meaning::{Condition, Field, Machine, Rule};
+use crate::meaning::{Condition, Field, Machine, Rule, Term};
 
 pub fn condition(condition: &Condition, fields: &[Field]) -> String {
     english(condition_for(Audience::Programs, condition, fields))
+}
+
+pub fn term(term: &Term, fields: &[Field]) -> String {
+    english(term_for(Audience::Programs, term, fields))
 }
 
 pub fn rule(rule: &Rule, fields: &[Field]) -> String {

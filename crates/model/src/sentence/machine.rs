@@ -2,8 +2,8 @@
 
 use messages::{Language, Message, count, msg};
 
+use super::conditions::label;
 use super::conditions::{Audience, condition, condition_for};
-use super::fields::label;
 use super::values::{blank, labelled, with_note};
 use crate::meaning::machine::{
     ANY, Denial, Guarantee, Refusal, SkipReason, State, Step, Tie, TiedParam, Timeout, Transition,

@@ -2,8 +2,9 @@
 
 use messages::{Message, msg};
 
-use super::fields::label;
+use super::conditions::label;
 use super::machine::arrow_name;
+use super::tables::{row_name, table_name};
 use crate::meaning::{Catalog, Document, Part, Rule};
 
 impl Document {
@@ -35,6 +36,12 @@ pub fn part(part: &Part, document: &Document) -> Message {
         (Part::Rule(id), Document::Policy(policy)) => {
             policy.rule_index(id).map(|index| rule_name(&policy.rules[index], index + 1))
         }
+        (Part::Table(id), Document::Policy(policy)) => policy.table(id).map(|table| table_name(table, &policy.fields)),
+        (Part::Row { table, id }, Document::Policy(policy)) => policy.table(table).and_then(|table| {
+            let index = table.row_index(id)?;
+            let row = row_name(table, &table.rules[index], index + 1);
+            Some(msg!("part-row-of-table", row = row, table = table_name(table, &policy.fields)))
+        }),
         (Part::Guarantee(id), Document::Policy(policy)) => {
             guarantee_name(id, policy.guarantees.iter().map(|it| (&it.id, &it.name)))
         }
@@ -60,6 +67,7 @@ fn key_name(key: &str) -> Option<Message> {
         "limits" => msg!("setting-rate-limits"),
         "valid_from" => msg!("setting-valid-from"),
         "valid_until" => msg!("setting-valid-until"),
+        "accepted_warnings" => msg!("part-accepted-warnings"),
         "initial" => msg!("part-initial"),
         _ => return None,
     })

@@ -1,7 +1,7 @@
 //! Which numbers get thousands separators. Amounts do; ids and codes keep their digits as they are.
 
 use crate::meaning::text::split_words;
-use crate::meaning::{Field, Number, json};
+use crate::meaning::{Field, Number, NumberFormat, json};
 
 /// What the name of an amount ends with.
 const AMOUNT_WORDS: [&str; 7] = ["amount", "total", "price", "cost", "quantity", "金额", "数量"];
@@ -11,16 +11,21 @@ const ID_WORDS: [&str; 11] = ["id", "code", "no", "number", "year", "zip", "post
 const ID_ENDINGS: [&str; 5] = ["号", "码", "年份", "年度", "邮编"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Digits {
+pub(super) enum Digits<'a> {
     /// "12,345".
     Grouped,
     /// "12345".
     Plain,
+    /// "43%" or "USD 1,200.50".
+    Shown(&'a NumberFormat),
 }
 
-impl Digits {
+impl<'a> Digits<'a> {
     /// For the values of `field`. Where its name does not tell, a number that is only tested for equality is an id.
-    pub(super) fn of(field: &Field, only_equality: bool) -> Self {
+    pub(super) fn of(field: &'a Field, only_equality: bool) -> Self {
+        if let Some(format) = &field.show {
+            return Self::Shown(format);
+        }
         let is_named = |like: fn(&str) -> bool| like(&field.path) || like(field.label());
         if !is_named(is_amount_name) && (only_equality || is_named(is_id_name)) { Self::Plain } else { Self::Grouped }
     }
@@ -34,11 +39,18 @@ impl Digits {
     pub(super) fn write(self, number: &serde_json::Number) -> String {
         let digits = json::Decimal::from(number).to_string();
         let is_readable = number.as_f64().is_some_and(|number| number.abs() < Number::BOUND) && !digits.contains('e');
-        if self == Self::Grouped && is_readable { grouped(&digits) } else { digits }
+        match self {
+            Self::Grouped if is_readable => grouped(&digits),
+            Self::Shown(NumberFormat::Percent) => grouped(&json::Decimal::from(number).shifted(2).to_string()) + "%",
+            Self::Shown(NumberFormat::Money(currency)) if is_readable => money(&digits, currency),
+            Self::Shown(NumberFormat::Unit(unit)) if is_readable => format!("{} {unit}", grouped(&digits)),
+            _ => digits,
+        }
     }
 }
 
-pub(crate) fn is_amount_name(name: &str) -> bool {
+/// Whether a field with this path or label holds an amount.
+pub fn is_amount_name(name: &str) -> bool {
     let letters: String = name.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
     AMOUNT_WORDS.iter().any(|word| letters.ends_with(word))
 }
@@ -55,6 +67,18 @@ fn is_id_name(name: &str) -> bool {
 pub fn number(number: f64) -> String {
     // Adding zero turns -0 into 0.
     grouped(&(number + 0.0).to_string())
+}
+
+/// `number` as `field` shows it.
+pub fn field_number(number: f64, field: &Field) -> String {
+    json::number(number).as_number().map(|number| Digits::of(field, false).write(number)).unwrap_or_default()
+}
+
+/// A whole amount has no decimals, and any other has at least two.
+fn money(digits: &str, currency: &str) -> String {
+    let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
+    let padding = if digits.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 1) { "0" } else { "" };
+    format!("{sign}{}{}{padding}", NumberFormat::currency_prefix(currency), grouped(digits))
 }
 
 /// "1,234".

@@ -3,28 +3,34 @@
 use messages::{Message, count, msg};
 use serde_json::Value;
 
-use super::conditions::{Audience, condition, condition_for};
-use super::fields::{field_label, label};
+use super::conditions::{Audience, condition, condition_for, field_label, label, term_for};
 use super::machine::duration;
 use super::numbers::Digits;
 use super::values;
 use super::values::{blank, labelled, with_note};
 use crate::meaning::{
-    Condition, Field, FieldType, Guarantee, NOW, Outcome, Policy, RateLimit, Request, Rule, Then, request,
+    Condition, Field, FieldType, Guarantee, NOW, Outcome, Policy, RateLimit, Request, Rule, Term, Then, request,
 };
 
 /// "Ask a person", with its outputs if it has any.
 pub fn then(then: &Then) -> Message {
-    then_for(Audience::People, then)
+    then_in(then, &[])
 }
 
-fn then_for(audience: Audience, then: &Then) -> Message {
+/// The same, with the labels of the `fields` that its calculated outputs read.
+pub fn then_in(then: &Then, fields: &[Field]) -> Message {
+    then_for(Audience::People, then, fields)
+}
+
+fn then_for(audience: Audience, then: &Then, fields: &[Field]) -> Message {
     let outcome = then.outcome.map_or_else(blank, Outcome::label);
     let outputs = then.outputs.iter().map(|(name, given)| match audience {
         Audience::People => output(name, given),
         Audience::Programs => labelled(name, values::value(given, FieldType::Text)),
     });
-    if then.outputs.is_empty() { outcome } else { with_note(outcome, Message::list(outputs)) }
+    let calculated = then.formulas.iter().map(|(name, term)| labelled(name, term_for(audience, term, fields)));
+    let outputs = Vec::from_iter(outputs.chain(calculated));
+    if outputs.is_empty() { outcome } else { with_note(outcome, Message::list(outputs)) }
 }
 
 /// "queue: finance".
@@ -38,7 +44,7 @@ pub fn rule(rule: &Rule, fields: &[Field]) -> Message {
 }
 
 pub(super) fn rule_for(audience: Audience, rule: &Rule, fields: &[Field]) -> Message {
-    let then = then_for(audience, &rule.then);
+    let then = then_for(audience, &rule.then, fields);
     if rule.when == Condition::ALWAYS {
         return msg!("rule-always", then = then);
     }
@@ -47,19 +53,24 @@ pub(super) fn rule_for(audience: Audience, rule: &Rule, fields: &[Field]) -> Mes
 
 /// "When Amount is more than 500, then Reject, saying “Too much”".
 pub(crate) fn rule_with_message(found: &Rule, fields: &[Field]) -> Message {
-    with_message(rule(found, fields), &found.then)
+    with_message(rule(found, fields), &found.then, fields)
 }
 
 /// "Reject, saying “Too much”".
-pub(crate) fn then_with_message(found: &Then) -> Message {
-    with_message(then(found), found)
+pub(crate) fn then_with_message(found: &Then, fields: &[Field]) -> Message {
+    with_message(then_in(found, fields), found, fields)
 }
 
-fn with_message(said: Message, then: &Then) -> Message {
-    match &then.message {
-        Some(message) => msg!("rule-saying", rule = said, message = message),
-        None => said,
-    }
+fn with_message(said: Message, then: &Then, fields: &[Field]) -> Message {
+    let Some(message) = &then.message else { return said };
+    // A name that is not simply its field's label is explained.
+    let is_plain = |name: &str, term: &Term| matches!(term, Term::Field(path) if Field::find(fields, path).is_some_and(|field| field.label() == name));
+    let values = then.message_values.iter().filter(|(name, term)| !is_plain(name, term));
+    let values = Vec::from_iter(
+        values.map(|(name, term)| labelled(format!("{{{name}}}"), term_for(Audience::People, term, fields))),
+    );
+    let said = msg!("rule-saying", rule = said, message = message);
+    if values.is_empty() { said } else { with_note(said, Message::list(values)) }
 }
 
 /// "Never approved when Amount is more than 200,000".
@@ -81,8 +92,8 @@ pub fn guarantee(guarantee: &Guarantee, fields: &[Field]) -> Message {
 /// "Role is manager and Amount is 100,000": what `request` holds for `fields`, and its time if it has one.
 pub fn request(request: &Request, fields: &[Field]) -> Message {
     let time = request.contains_key(NOW).then(Field::now);
-    let said = fields.iter().chain(time).filter_map(|field| {
-        let value = values::value_with(request::get(request, &field.path)?, field.kind, Digits::of(field, false));
+    let said = fields.iter().filter(|field| !field.is_calculated()).chain(time).filter_map(|field| {
+        let value = sent(request::get(request, &field.path)?, field);
         Some(msg!("request-value", field = field_label(field), value = value))
     });
     let mut said: Vec<_> = said.collect();
@@ -91,6 +102,23 @@ pub fn request(request: &Request, fields: &[Field]) -> Message {
         Some(only) if said.is_empty() => only,
         Some(last) => Message::all_of([Message::list(said), last]),
     }
+}
+
+/// The first few items are spelled out: "2 items (Price is 5; Price is 7)".
+fn sent(value: &Value, field: &Field) -> Message {
+    const SHOWN_ITEMS: usize = 5;
+    let said = values::field_value(value, field);
+    let Some(items) = value.as_array().filter(|items| !items.is_empty() && !field.fields.is_empty()) else {
+        return said;
+    };
+    let each = items.iter().take(SHOWN_ITEMS).map(|item| match item.as_object() {
+        Some(entries) if field.fields.iter().any(|inner| request::get(entries, &inner.path).is_some()) => {
+            request(entries, &field.fields)
+        }
+        Some(_) => msg!("value-empty-item"),
+        None => values::literal(item),
+    });
+    with_note(said, Message::clauses(each.chain((items.len() > SHOWN_ITEMS).then(blank))))
 }
 
 impl RateLimit {

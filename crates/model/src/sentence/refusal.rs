@@ -3,7 +3,7 @@
 use messages::{Language, Message, count, msg};
 use serde_json::Value;
 
-use super::fields::field_label;
+use super::conditions::field_label;
 use super::numbers::Digits;
 use super::values::{labelled, literal, quote};
 use super::{conditions, values};
@@ -11,7 +11,8 @@ use crate::meaning::catalog::{Action, PARAMS, ROLE, text_field};
 use crate::meaning::request::ACTION_NAME;
 use crate::meaning::text::clipped;
 use crate::meaning::{
-    Catalog, Clock, CompiledField, Condition, Field, FieldType, Part, Reading, Request, Truth, Vocabulary, request,
+    Catalog, Clock, CompiledField, Condition, Definitions, Field, FieldType, Part, Reading, Request, Truth, Vocabulary,
+    request,
 };
 
 /// A longer value is cut short.
@@ -56,7 +57,8 @@ impl Catalog {
         let part = Part::Action(action.id.clone());
         let unmet = |condition: &Condition| {
             let truth = vocabulary.compile(condition, &part, &mut Vec::new())?.truth(&readings);
-            let read = Vec::from_iter(self.fields.iter().filter(|it| condition.paths().any(|path| path == it.path)));
+            let inputs = Definitions { fields: &self.fields, tables: &[] }.inputs(condition.paths());
+            let read = Vec::from_iter(self.fields.iter().filter(|field| inputs.contains(&field.path)));
             let needs = msg!("refusal-precondition", condition = conditions::condition(condition, &self.fields));
             let given = Message::and(read.iter().map(|field| given(field, request)));
             let said = if read.is_empty() { needs } else { labelled(needs, given) };
@@ -111,7 +113,8 @@ fn role(action: &Action, request: &Request) -> Option<Refusal> {
 
 /// "Amount is the text “500”". It names the type where that is not the field's.
 fn given(field: &Field, request: &Request) -> Message {
-    let is_text = !matches!(field.kind.family(), FieldType::Number | FieldType::Boolean | FieldType::List);
+    let is_text =
+        !matches!(field.kind.family(), FieldType::Number | FieldType::Boolean | FieldType::List | FieldType::Items);
     let value = match request::get(request, &field.path) {
         None => return msg!("given-missing", field = field_label(field)),
         Some(Value::Object(_)) => msg!("given-object"),

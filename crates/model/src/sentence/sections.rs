@@ -8,7 +8,7 @@ use super::fields::describe_field;
 use super::numbers::Digits;
 use super::policy::{rule_with_message, then_with_message};
 use super::values::{labelled, with_note};
-use super::{machine, policy, values};
+use super::{machine, policy, tables, values};
 use crate::meaning::catalog::Action;
 use crate::meaning::machine::SavedRun;
 use crate::meaning::{Catalog, Condition, Document, FieldType, Machine, Policy};
@@ -43,8 +43,9 @@ impl Document {
             Self::Machine(machine) => machine_sections(machine),
             Self::Catalog(catalog) => catalog_sections(catalog),
         };
+        let fields = self.fields().iter().filter(|field| !field.is_inline());
         let fields =
-            self.fields().iter().map(|field| describe_field(field).fold(Message::verbatim(&field.path), followed_by));
+            fields.map(|field| describe_field(field, self.fields()).fold(Message::verbatim(&field.path), followed_by));
         let lists = self.lists().iter().map(|(name, entries)| {
             // A named list holds values to look up, and never amounts.
             let shown = entries
@@ -78,19 +79,28 @@ fn policy_sections(policy: &Policy) -> Vec<Section> {
         policy.limits_in_words().map(|limits| msg!("policy-limits", limits = limits)),
     ];
     let rules = policy.rules.iter().map(|rule| named(rule.title(), rule_with_message(rule, fields)));
-    let otherwise = policy.otherwise.as_ref().map_or_else(|| msg!("policy-abstains"), then_with_message);
+    let otherwise =
+        policy.otherwise.as_ref().map_or_else(|| msg!("policy-abstains"), |then| then_with_message(then, fields));
     let guarantees = policy.guarantees.iter().map(|it| named(it.name.as_deref(), policy::guarantee(it, fields)));
     let tests = policy.tests.iter().map(|test| {
         let request = policy::request(&test.input, fields);
         msg!("policy-test", name = &test.name, request = request, outcome = test.expect.participle())
     });
-    vec![
-        Section::new(msg!("heading-scope"), frame.into_iter().flatten().collect()),
+    let frame = Section::new(msg!("heading-scope"), frame.into_iter().flatten().collect());
+    let tables = policy.tables.iter().map(|table| {
+        let rows = table.rules.iter().map(|row| named(row.name.as_deref(), tables::row(table, row, fields)));
+        let otherwise = tables::settings(table, &table.otherwise, fields);
+        let otherwise = (!table.otherwise.is_empty()).then(|| msg!("row-otherwise", settings = otherwise));
+        let heading = msg!("heading-table", name = tables::table_name(table, fields), mode = tables::mode_name(table));
+        Section::numbered(heading, rows.chain(otherwise).collect())
+    });
+    let rest = [
         Section::numbered(msg!("heading-rules"), rules.collect()),
         Section::new(msg!("heading-otherwise"), vec![otherwise]),
         Section::new(msg!("heading-guarantees"), guarantees.collect()),
         Section::new(msg!("heading-tests"), tests.collect()),
-    ]
+    ];
+    std::iter::once(frame).chain(tables).chain(rest).collect()
 }
 
 fn catalog_sections(catalog: &Catalog) -> Vec<Section> {

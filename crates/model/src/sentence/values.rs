@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use jiff::civil::Date;
-use messages::{Argument, Message, msg};
+use messages::{Argument, Message, count, msg};
 use serde_json::Value;
 
 use super::numbers::Digits;
@@ -12,6 +12,11 @@ use crate::meaning::{Condition, Day, Field, FieldType, Op, WindowSpec, parse_dat
 /// A value of type `kind`, with any number shown as an amount. Text is quoted where it could be misread.
 pub fn value(value: &Value, kind: FieldType) -> Message {
     value_with(value, kind, Digits::Grouped)
+}
+
+/// A value of `field`, as that field shows it.
+pub fn field_value(value: &Value, field: &Field) -> Message {
+    value_with(value, field.kind, Digits::of(field, false))
 }
 
 /// A constant that `op` compares `field` with.
@@ -40,6 +45,7 @@ pub(super) fn value_with(value: &Value, kind: FieldType, digits: Digits) -> Mess
         Value::Bool(true) => msg!("value-yes"),
         Value::Bool(false) => msg!("value-no"),
         Value::Number(number) => Message::verbatim(digits.write(number)),
+        Value::Array(items) if kind == FieldType::Items => msg!("value-items", count = count(items.len())),
         Value::Array(items) if items.is_empty() => msg!("value-empty-list"),
         Value::Array(items) => {
             let items = items.iter().map(|item| value_with(item, kind, digits));
@@ -54,7 +60,7 @@ pub(super) fn value_with(value: &Value, kind: FieldType, digits: Digits) -> Mess
                 FieldType::Text | FieldType::Choice | FieldType::List => {
                     is_plain(text).then(|| Message::verbatim(text))
                 }
-                FieldType::Boolean | FieldType::Integer | FieldType::Number => None,
+                FieldType::Boolean | FieldType::Integer | FieldType::Number | FieldType::Items => None,
             };
             said.unwrap_or_else(|| quote(text))
         }

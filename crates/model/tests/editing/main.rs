@@ -1,11 +1,16 @@
 //! Edits, undo, the table and typed values, without a browser.
 
+#![cfg(test)]
+
+mod accepted;
 mod conditions;
+mod formulas;
 mod merging;
 mod naming;
 mod rules;
 mod table;
 mod typing;
+mod values;
 
 use canvas_model::{Condition, Document, Field, FieldType, Op, Policy, Rule, sentence};
 use serde_json::{Value, json};

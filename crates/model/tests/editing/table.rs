@@ -1,15 +1,16 @@
 use canvas_model::grid::Notation;
-use canvas_model::{Column, Outcome, Policy};
+use canvas_model::{Outcome, Policy};
 use serde_json::json;
 
 use crate::{ids, policy, said, yes};
 
 /// Writes rows of cells, separated by `|`, from the first rule and the column `first`.
 fn write(mut policy: Policy, first: &str, rows: &[&str]) -> Result<Policy, String> {
+    let rules = policy.rows(None).unwrap();
     let columns: Vec<_> =
-        Column::all(&policy).into_iter().skip_while(|column| column.heading().text() != first).collect();
+        rules.columns(&[], &[]).into_iter().skip_while(|column| column.heading().text() != first).collect();
     let block: Vec<_> = rows.iter().map(|row| row.split('|').map(String::from).collect()).collect();
-    let edit = policy.write_block(&ids(&["r1"]), &columns, &block, &Notation::default());
+    let edit = rules.write_block(&ids(&["r1"]), &columns, &block, &Notation::default());
     policy.apply(edit.map_err(|error| error.to_string())?);
     Ok(policy)
 }

@@ -1,5 +1,5 @@
 use canvas_model::machine::Timeout;
-use canvas_model::{FieldType, typed};
+use canvas_model::{Field, FieldType, NumberFormat, typed};
 
 #[test]
 fn numbers_are_read_as_people_type_them_or_not_at_all() {
@@ -53,5 +53,30 @@ fn a_time_of_day_has_an_hour_and_two_digits_of_minutes() {
     assert_eq!(typed::time("24:00").as_deref(), Ok("24:00"));
     for text in ["", "9", ":30", "9:3", "24:01", "9:60", "+9:30", "009:30"] {
         assert!(typed::time(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn percentages_and_money_are_typed_as_they_are_shown() {
+    let field = |show| Field { show: Some(show), ..Field::new("x", FieldType::Number) };
+    let read = |text: &str, field: &Field| typed::field_value(text, field).ok().and_then(|value| value.as_f64());
+    let share = field(NumberFormat::Percent);
+    for (text, number) in
+        [("43%", Some(0.43)), ("7", Some(0.07)), ("0.5%", Some(0.005)), ("0", Some(0.0)), ("0.43", None)]
+    {
+        assert_eq!(read(text, &share), number, "{text}");
+    }
+    assert_eq!(typed::field_text(&0.07.into(), &share), "7%");
+    let several = typed::field_values("7%\n12.5\n1200", &share).unwrap();
+    assert_eq!(typed::field_values_text(&several, &share), "7%\n12.5%\n1200%");
+
+    let dollars = field(NumberFormat::Money("USD".into()));
+    assert_eq!(
+        [read("USD 1,200", &dollars), read("5", &dollars), read("€5", &dollars)],
+        [Some(1200.0), Some(5.0), None]
+    );
+    let points = field(NumberFormat::Unit("points".into()));
+    for (field, number) in [(&dollars, 0.125), (&dollars, -1200.5), (&points, 7.0), (&share, 1.0 / 8.0)] {
+        assert_eq!(read(&typed::field_text(&number.into(), field), field), Some(number));
     }
 }

@@ -1,6 +1,8 @@
 //! What documents and requests mean: validation, readings and the reference evaluator.
 #![cfg(test)]
 
+mod calculated_documents;
+mod calculating;
 mod catalog;
 mod deciding;
 mod json;

@@ -17,7 +17,7 @@ fn the_first_rule_that_is_not_false_matches() {
     let rules = ["a", "b"].map(|path| rule(path, test(path, "is", true), "APPROVE"));
     let policy = policy(json!({"fields": fields, "scope": test("scope", "is", true), "rules": rules}));
     let read = |request: serde_json::Value| {
-        policy.vocabulary.read(request.as_object().unwrap(), Clock::Fixed(Timestamp::UNIX_EPOCH))
+        policy.vocabulary.read(request.as_object().unwrap(), Clock::Fixed(Timestamp::UNIX_EPOCH)).snapshot()
     };
     for (request, expected) in [
         (json!({"scope": false, "a": true}), None),

@@ -4,5 +4,5 @@ mod digest;
 pub mod jwt;
 mod key_pair;
 
-pub use self::digest::{hash, random_secret};
+pub use self::digest::{hash, hash_bytes, hash_json, random_secret};
 pub use self::key_pair::KeyPair;

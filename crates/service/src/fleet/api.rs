@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use model::Document;
+use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep_until};
 use wire::{Fleet, FleetDifferences, Result, Role};
 
 use super::agents::{note_agent, opa_agents, record_status};
 use super::bundle::{Bundle, BundleCache, bundle_revision};
+use super::contact::note_bundle_fetched;
 use super::differences::fleet_differences;
 use super::inference::BundleSets;
 use super::logs::{Upload, completed, read_upload};
@@ -28,6 +30,7 @@ pub struct OpaFleet {
     log: Arc<DecisionLog>,
     shutdown: Shutdown,
     bundles: BundleCache,
+    first_fetch: OnceCell<()>,
 }
 
 impl OpaFleet {
@@ -39,7 +42,8 @@ impl OpaFleet {
         log: Arc<DecisionLog>,
         shutdown: Shutdown,
     ) -> Self {
-        Self { bundles: BundleCache::new(live.clone(), key.clone()), store, key, live, past, log, shutdown }
+        let bundles = BundleCache::new(live.clone(), key.clone());
+        Self { bundles, first_fetch: OnceCell::new(), store, key, live, past, log, shutdown }
     }
 
     pub async fn get_fleet(&self, caller: &Caller) -> Result<Fleet> {
@@ -75,6 +79,8 @@ impl OpaFleet {
         max_wait: Duration,
     ) -> Result<Arc<Bundle>> {
         caller.require(Role::Agent)?;
+        // The bundle is served even if that cannot be stored, and the next call tries again.
+        let _ = self.first_fetch.get_or_try_init(|| note_bundle_fetched(&self.store)).await;
         let deadline = Instant::now() + max_wait;
         if !has(&self.bundles.current().await?.tag) {
             // The agent may come from a node that is ahead of this one, and must not be sent back in time.

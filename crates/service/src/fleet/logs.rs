@@ -115,7 +115,7 @@ impl Upload {
         let above = place.get(keys.len()..).unwrap_or_default();
         let below = keys.get(place.len()..).unwrap_or_default();
         let reported = match result.and_then(|result| descend(result, above)) {
-            Some(text) => Some(json::parse(text.get().as_bytes(), limits::DOCUMENT_LEVELS).ok()?),
+            Some(text) => Some(json::parse(text.get().as_bytes(), limits::VALUE_LEVELS).ok()?),
             None => None,
         };
         let is_altered = altered().any(|pointer| pointer.starts_with("/result"));

@@ -3,9 +3,11 @@
 mod agents;
 mod api;
 mod bundle;
+mod contact;
 mod differences;
 mod inference;
 mod logs;
 
 pub use self::api::OpaFleet;
+pub use self::contact::has_fleet;
 pub use self::differences::fleet_differences;

@@ -11,6 +11,7 @@ use wire::{ApiError, Canary, Result, Revision};
 
 use super::canary_seal::sealed_canary;
 use super::set::{DocumentSet, RunningCanary};
+use crate::contents::{self, ContentRef};
 use crate::crypto::{KeyPair, hash};
 use crate::error::{ensure, fault};
 use crate::seals::SealedDocuments;
@@ -27,7 +28,7 @@ pub struct LiveCache {
     key: Arc<KeyPair>,
     sealed: Arc<SealedDocuments>,
     current: RwLock<Arc<DocumentSet>>,
-    /// Held for the whole of a publish.
+    /// Held for the whole of a publish, so that this node's publishes do not overtake each other. An undo does without.
     publishing: Mutex<()>,
     /// Held while another node's versions are compiled. A publish's long analysis must not hold that up.
     refreshing: Mutex<()>,
@@ -46,18 +47,6 @@ struct Freshness {
 impl Freshness {
     fn is_fresh(&self) -> bool {
         self.confirmed.is_some_and(|confirmed| confirmed.elapsed() < MAX_AGE)
-    }
-}
-
-/// The sole right to publish on this node.
-pub struct PublishLock<'a> {
-    cache: &'a LiveCache,
-    _held: MutexGuard<'a, ()>,
-}
-
-impl PublishLock<'_> {
-    pub fn swap(&self, next: DocumentSet) {
-        self.cache.replace_if(Arc::new(next), |now, next| now < next);
     }
 }
 
@@ -85,9 +74,14 @@ impl LiveCache {
     }
 
     /// Waits for any publish on this node, and then refreshes.
-    pub async fn lock_for_publish(&self) -> Result<PublishLock<'_>> {
-        let lock = PublishLock { cache: self, _held: self.publishing.lock().await };
+    pub async fn lock_for_publish(&self) -> Result<MutexGuard<'_, ()>> {
+        let lock = self.publishing.lock().await;
         self.refresh().await.map(|()| lock)
+    }
+
+    /// Takes the set that this node has just committed.
+    pub fn swap(&self, next: DocumentSet) {
+        self.replace_if(Arc::new(next), |now, next| now < next);
     }
 
     /// Decisions wait for this task, so it does nothing else.
@@ -169,12 +163,15 @@ impl LiveCache {
             return Ok(None);
         }
         // It was proved beside the newest live set only. A node that has just fallen behind goes on without it.
-        let text = sql!(
+        let content = sql!(
             "SELECT document FROM canaries WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM versions WHERE revision > $2)",
             stored.as_ref().map(|canary| canary.id),
             live.revision,
         );
-        let text: Option<Option<String>> = text.first(&mut db).await?;
+        let text = match content.first::<Option<ContentRef>>(&mut db).await? {
+            Some(Some(content)) => contents::find(&mut db, &content).await?.map(Some),
+            retirement => retirement.map(|_| None),
+        };
         drop(db);
         let text = text.filter(|text| Some(hash(text.as_deref().unwrap_or_default())) == document_hash);
         let stored = stored.zip(text);

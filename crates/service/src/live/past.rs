@@ -8,6 +8,7 @@ use wire::{CanaryId, Result, Revision};
 
 use super::cache::LiveCache;
 use super::set::DocumentSet;
+use crate::contents::{self, ContentRef};
 use crate::seals::SealedDocuments;
 use crate::store::Store;
 use crate::versions::parse_document;
@@ -37,9 +38,9 @@ impl PastSets {
         canary: Option<CanaryId>,
     ) -> Result<(DocumentSet, Option<Key>)> {
         #[derive(Deserialize)]
-        struct Row {
+        struct CanaryRow {
             key: Key,
-            document: Option<String>,
+            document: Option<ContentRef>,
         }
 
         #[derive(Deserialize)]
@@ -57,20 +58,23 @@ impl PastSets {
         );
         let replaced: Vec<Replaced> = replaced_since.all(&mut db).await?;
         let canary = sql!("SELECT key, document FROM canaries WHERE id = $1", canary);
-        let canary: Option<Row> = canary.first(&mut db).await?;
+        let canary = match canary.first(&mut db).await? {
+            Some(CanaryRow { key, document }) => Some((key, contents::load_optional(&mut db, document).await?)),
+            None => None,
+        };
         drop(db);
-        let canary_key = canary.as_ref().map(|row| row.key.clone());
+        let canary_key = canary.as_ref().map(|(key, _)| key.clone());
         let mut rows = Vec::new();
         for Replaced { key, revision } in replaced {
             let document = match revision {
                 Some(revision) => self.sealed.sealed_document(revision).await?,
                 None => None,
             };
-            rows.push(Row { key, document });
+            rows.push((key, document));
         }
         rows.extend(canary);
         let rewind = move || {
-            let updates = rows.into_iter().map(|row| Ok((row.key, parse_document(row.document)?)));
+            let updates = rows.into_iter().map(|(key, text)| Ok((key, parse_document(text)?)));
             live.with_updates(revision, updates.collect::<Result<_>>()?)
         };
         Ok((self.analyses.run(rewind).await?, canary_key))

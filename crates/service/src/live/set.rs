@@ -1,7 +1,7 @@
 //! A set of compiled documents. It is never changed: a publish builds the next one beside it and swaps the two.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use engine::{LiveSet, Program};
 use findings::Diff;
@@ -16,6 +16,8 @@ use model::{
 use serde_json::json;
 use sha2::{Digest as _, Sha256};
 use wire::{ApiError, Canary, NamedCanary, Result, Revision};
+
+use crate::crypto::hash_json;
 
 /// The documents that are live at one revision, or would be after a change.
 #[derive(Default)]
@@ -32,6 +34,7 @@ struct Entry {
     document: Document,
     compiled: CompiledDocument,
     program: Option<Arc<Program>>,
+    hash: OnceLock<Result<String>>,
 }
 
 /// What is compiled at one key: a policy, a machine or nothing. The action catalog counts as a policy.
@@ -57,6 +60,7 @@ impl Entry {
         Ok(Self {
             document,
             compiled,
+            hash: OnceLock::new(),
             program: program.map_err(|cause| ApiError::invalid(Message::verbatim(cause.to_string())))?,
         })
     }
@@ -69,6 +73,12 @@ impl DocumentSet {
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
         self.entries.values().map(|entry| &entry.document)
+    }
+
+    /// Equal for two sets that have the same documents. A document is hashed only the first time.
+    pub fn fingerprint(&self) -> Result<String> {
+        let hashes = self.entries.values().map(|entry| entry.hash.get_or_init(|| hash_json(&entry.document)).as_ref());
+        hash_json(&hashes.collect::<Result<Vec<_>, _>>().map_err(Clone::clone)?)
     }
 
     pub fn catalog(&self) -> Option<&Catalog> {
@@ -123,10 +133,12 @@ impl DocumentSet {
             outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
         withheld.iter().any(|withheld| {
-            let fields = self.policies().iter().flat_map(|policy| &policy.source.fields);
+            let fields =
+                self.policies().iter().flat_map(|policy| &policy.source.fields).filter(|it| !it.is_calculated());
+            let copied = self.policies().iter().flat_map(|policy| policy.source.terms()).flat_map(model::Term::copied);
             // The catalog refuses the parameters that it does not list.
             let others = [CANDIDATES, STEPS].into_iter().chain(self.catalog().map(|_| PARAMS));
-            let mut read = others.chain(fields.map(|field| field.path.as_str()));
+            let mut read = others.chain(fields.map(|field| field.path.as_str())).chain(copied);
             read.any(|path| holds(withheld, path) || holds(path, withheld))
         })
     }
@@ -143,7 +155,7 @@ impl DocumentSet {
             if about_policies { self.policies_with(key, side.policy.as_ref()) } else { Vec::new() }
         };
         let machine = analysis::diff_machine(old.machine.as_deref(), new.machine.as_deref(), now);
-        analysis::diff(&set(old), &set(new), now).with_machines(machine)
+        analysis::review_diff(&set(old), &set(new), now).with_machines(machine)
     }
 
     /// The policies as they would be with `policy` at `key`, or with nothing there.

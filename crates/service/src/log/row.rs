@@ -26,7 +26,7 @@ impl DecisionRow {
     pub(crate) fn into_logged(self) -> LoggedDecision {
         let Self { id, at, revision, agent, mut answer, request, instance, canary, withheld, inferred } = self;
         // An earlier version took uploads with outputs that no document has, and that no page can read.
-        if answer.decision.outputs.values().any(|output| json::depth(output) > limits::DOCUMENT_LEVELS) {
+        if answer.decision.outputs.values().any(|output| json::depth(output) > limits::VALUE_LEVELS) {
             answer.decision.outputs = Default::default();
         }
         let withheld = withheld.unwrap_or_default();

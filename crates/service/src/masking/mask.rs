@@ -46,8 +46,10 @@ pub struct MaskedValues(Vec<String>);
 impl Mask {
     pub(crate) fn new(paths: &BTreeSet<String>, live: &DocumentSet) -> Self {
         let of_policies = live.policies().iter().flat_map(|policy| &policy.source.fields);
-        let fields = live.documents().flat_map(|document| document.fields()).chain(of_policies);
-        let known = fields.map(|field| field.path.as_str()).chain(paths.iter().map(String::as_str));
+        let fields = Vec::from_iter(live.documents().flat_map(|document| document.fields()).chain(of_policies));
+        let items = fields.iter().flat_map(|field| Field::flattened(&field.item_fields())).collect::<Vec<_>>();
+        let known =
+            fields.into_iter().chain(&items).map(|field| field.path.as_str()).chain(paths.iter().map(String::as_str));
         let declared = known.chain([ACTION_NAME, PARAMS]).flat_map(prefixes).map(String::from).collect();
         let folded = |path: &String| Vec::from_iter(path.split('.').map(fold));
         let marked = paths.iter().map(folded).collect();
@@ -67,6 +69,15 @@ impl Mask {
             }
         }
         mask
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.marked.is_empty()
+    }
+
+    /// Whether all that lies at `path` is hidden.
+    pub(super) fn covers(&self, path: &str) -> bool {
+        !self.is_empty() && self.enter(&mut PathCursor::default(), path)
     }
 
     /// A parent of a sensitive path is hidden too, since a whole `user` sent as one string of JSON may contain it.

@@ -11,8 +11,8 @@ use crate::audit::{AdvisoryPart, Detail, Writer};
 use crate::caller::Caller;
 use crate::error::ensure;
 use crate::input::merge_edit;
-use crate::store::Store;
 use crate::store::settings::{self, Setting};
+use crate::store::{Db, Store};
 
 impl Setting for Advisories {
     const NAME: &str = "advisories";
@@ -20,6 +20,11 @@ impl Setting for Advisories {
     fn initial() -> Self {
         Self::built_in()
     }
+}
+
+/// The store's pack, with what the built-in one has gained since it was saved.
+pub(super) async fn load(db: &mut Db) -> Result<Advisories> {
+    Ok(settings::get::<Advisories>(db).await?.upgraded())
 }
 
 pub struct AdvisoryPack {
@@ -34,7 +39,7 @@ impl AdvisoryPack {
 
     pub async fn get_advisories(&self, caller: &Caller) -> Result<Advisories> {
         caller.require_person()?;
-        Ok(settings::get(&mut *self.store.read().await?).await?)
+        load(&mut *self.store.read().await?).await
     }
 
     pub async fn save_advisory(
@@ -66,7 +71,7 @@ impl AdvisoryPack {
         edit: impl FnOnce(&mut Vec<Advisory>) -> Result<Option<Detail>>,
     ) -> Result<Advisories> {
         let mut write = self.writer.begin(caller.require(Role::Reviewer)?).await?;
-        let mut pack: Advisories = settings::get(&mut write).await?;
+        let mut pack = load(&mut write).await?;
         if let Some(detail) = edit(&mut pack.entries)? {
             pack.validate().map_err(|cause| ApiError::invalid(sentence::full(cause)))?;
             write.commit_setting(&pack, Event::AdvisoriesSaved, detail).await?;

@@ -8,15 +8,17 @@ use std::sync::Arc;
 use findings::{Advisories, Proof};
 use jiff::Timestamp;
 use messages::{Message, msg};
-use model::{CompiledPolicy, Document, Expr, Key, Kind, Policy};
+use model::{CompiledPolicy, Expr, Key, Kind, Policy};
 use wire::{ApiError, Canary, CanaryId, ChangeId, Event, Result, Role, Seen};
 
-use super::assessor::{Assessor, ProposedSet, ensure_clear, ensure_digest};
+use super::assessor::{Assessor, ensure_clear, ensure_digest};
 use super::steps::ensure_as_seen;
 use crate::audit::{CanaryEnd, Detail, Writer};
 use crate::caller::Caller;
 use crate::changes;
+use crate::contents::{self, PackedText};
 use crate::crypto::hash;
+use crate::diffs::ProposedSet;
 use crate::error::ensure;
 use crate::input::TextInput;
 use crate::live::{DocumentSet, LiveCache, RunningCanary, seal_canary};
@@ -66,15 +68,17 @@ impl Canaries {
         ensure(verified.info.kind != Kind::Machine, || ApiError::conflict(msg!("canary-machine")))?;
         verified.may_publish()?;
         verified.ensure_unedited(seen.counter)?;
-        self.assessor.verify_export(document).await?;
+        self.assessor.prepare_to_publish(&verified.info.key, document).await?;
 
         let _lock = self.live.lock_for_publish().await?;
         let live = self.live.current();
         let (checked, document) = changes::with_document(&self.store, actor, id).await?;
         checked.may_publish()?;
         checked.ensure_unedited(seen.counter)?;
-        let text = document.as_ref().map(|document| Json(document).to_sql());
-        let digest = self.pass_as_canary(&live, &checked.info.key, document).await?;
+        let proposed = ProposedSet::new(&live, &checked.info.key, document).await?;
+        let digest = pass_as_canary(&self.assessor, &proposed).await?;
+        let text = blocking(move || proposed.document().map(|it| PackedText::new(&Json(it).to_sql())).transpose());
+        let text = text.await?;
         ensure_digest(Some(&seen.digest), &digest)?;
 
         let mut write = self.writer.begin(actor).await?;
@@ -97,7 +101,8 @@ impl Canaries {
             started_by: write.actor.clone(),
             started_at: write.now,
         };
-        let document_hash = hash(text.as_deref().unwrap_or_default());
+        let document_hash = text.as_ref().map_or_else(|| hash(""), |text| text.hash().into());
+        let document = contents::save(&mut write, text.as_ref()).await?;
         let insert = sql!(
             "INSERT INTO canaries (id, change_id, key, percent, field, started_by, started_at, seal, document_hash,
                 document)
@@ -111,7 +116,7 @@ impl Canaries {
             canary.started_at,
             seal_canary(&write.key, &canary, &document_hash)?,
             document_hash,
-            text,
+            document,
         );
         insert.run(&mut write).await?;
         write.record_step(&change.info, Event::CanaryStarted, describe_share(&canary)).await?;
@@ -150,6 +155,7 @@ impl Canaries {
     /// Carries the canary over to the set that publishing `key` would make, unless that is the canary's own key.
     pub(crate) async fn keep_canary(
         &self,
+        assessor: &Assessor,
         live: &Arc<DocumentSet>,
         key: &Key,
         next: DocumentSet,
@@ -158,10 +164,10 @@ impl Canaries {
             return Ok(next);
         };
         let next = Arc::new(next);
-        let document = set.document(&info.key).cloned();
+        let proposed = ProposedSet::new(&next, &info.key, set.document(&info.key).cloned()).await?;
         let approved = sql!("SELECT digest FROM changes WHERE id = $1", info.change);
         let approved: Option<String> = approved.one(&mut *self.store.read().await?).await?;
-        let cause = match self.pass_as_canary(&next, &info.key, document).await {
+        let cause = match pass_as_canary(assessor, &proposed).await {
             Ok(digest) if approved.as_ref() == Some(&digest) => None,
             Ok(_) => Some(msg!("canary-would-differ")),
             Err(refusal @ (ApiError::Blocked { .. } | ApiError::Conflict { .. })) => Some(refusal.message()),
@@ -179,16 +185,21 @@ impl Canaries {
         })
         .await
     }
+}
 
-    /// Returns the digest that the change has against `live`.
-    async fn pass_as_canary(&self, live: &Arc<DocumentSet>, key: &Key, document: Option<Document>) -> Result<String> {
-        let question = |proposed: &ProposedSet| (proposed.assess(), proposed.with_live_side(unkept_guarantee));
-        let (assessment, unkept) = self.assessor.examine(live, key.clone(), document, question).await?;
-        ensure_clear(&assessment.blocking)?;
-        match unkept {
-            Some(name) => Err(ApiError::conflict(msg!("canary-guarantee", name = name))),
-            None => Ok(assessment.digest),
-        }
+/// Returns the digest of the proposed change.
+async fn pass_as_canary(assessor: &Assessor, proposed: &Arc<ProposedSet>) -> Result<String> {
+    let assessment = assessor.assess(proposed).await?;
+    ensure_clear(&assessment.blocking)?;
+    let proposed = proposed.clone();
+    let unkept = assessor.analyses.run(move || {
+        let ProposedSet { live, key, .. } = &*proposed;
+        let changed = live.policies_with(key, proposed.compiled()?.policy.as_ref());
+        Ok(unkept_guarantee(live.compiled(key).policy.as_deref(), &changed))
+    });
+    match unkept.await? {
+        Some(name) => Err(ApiError::conflict(msg!("canary-guarantee", name = name))),
+        None => Ok(assessment.digest),
     }
 }
 

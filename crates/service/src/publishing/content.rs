@@ -5,6 +5,7 @@ use messages::msg;
 use model::{Document, DocumentError, Key, Kind, json, limits};
 use wire::{ApiError, Result};
 
+use crate::contents::{ContentRef, PackedText};
 use crate::error::{ensure, fault};
 use crate::input::KEY_BYTES;
 use crate::workers::blocking;
@@ -18,15 +19,19 @@ pub struct StoredContent {
     pub kind: Kind,
     pub name: String,
     /// `None` for a retirement.
-    pub text: Option<String>,
+    pub text: Option<PackedText>,
 }
 
 impl StoredContent {
     pub fn new(document: &Document) -> Result<Self> {
+        Self::with_json(document, &serde_json::to_string(document).map_err(fault)?)
+    }
+
+    fn with_json(document: &Document, json: &str) -> Result<Self> {
         ensure(document.key().as_str().len() <= KEY_BYTES, || {
             ApiError::invalid(msg!("draft-key-too-long", limit = KEY_BYTES))
         })?;
-        let text = serde_json::to_string(document).map_err(fault)?;
+        let text = PackedText::new(json)?;
         Ok(Self { key: document.key().clone(), kind: document.kind(), name: document.name().into(), text: Some(text) })
     }
 
@@ -34,17 +39,22 @@ impl StoredContent {
         Self { key, kind, name, text: None }
     }
 
+    /// What a row holds for it.
+    pub fn reference(&self) -> Option<&ContentRef> {
+        self.text.as_ref().map(|text| &text.reference)
+    }
+
     /// Also checks the limits that reading a file enforces, which a document that was built in a page has not passed.
     pub async fn within_limits(document: Document) -> Result<Self> {
         blocking(move || {
-            let content = Self::new(&document)?;
-            let bytes = content.text.as_deref().unwrap_or_default().as_bytes();
+            let text = serde_json::to_string(&document).map_err(fault)?;
+            let bytes = text.as_bytes();
             ensure(bytes.len() <= limits::DOCUMENT_BYTES + DEFAULTS_BYTES, || {
                 ApiError::too_large(DocumentError::TooLarge.message())
             })?;
             json::parse(bytes, limits::DOCUMENT_LEVELS)
                 .map_err(|cause| ApiError::invalid(Message::verbatim(cause.to_string())))?;
-            Ok(content)
+            Self::with_json(&document, &text)
         })
         .await
     }

@@ -7,15 +7,15 @@ use findings::Override;
 use jiff::Timestamp;
 use messages::{Language, msg};
 use model::{Document, Key, Request};
-use serde::Deserialize;
 use wire::{
     ApiError, ChangeInfo, Comparison, Content, DocumentInfo, DocumentPage, Evidence, Result, Revision, Role, Snapshot,
     Validity, Version, VersionInfo,
 };
 
+use super::comments::comments_on;
 use super::publisher::may_undo;
 use super::sample_request::sample_request;
-use super::stored_assessment::decode_assessment;
+use super::stored_assessment::load_assessment;
 use super::templates::templates;
 use crate::audit::activity;
 use crate::caller::Caller;
@@ -135,18 +135,15 @@ impl Documents {
 
     /// One version, for an auditor.
     pub async fn get_evidence(&self, caller: &Caller, key: Key, number: u32) -> Result<Evidence> {
-        #[derive(Deserialize)]
-        struct Stored {
-            assessment: String,
-            document: Option<String>,
-        }
         caller.require_person()?;
         let Version { info, document } = self.versions.version(&key, number).await?;
         let validity = Validity::of(document.as_ref());
         let sections = self.analyses.run(move || Ok(document.map(|document| document.in_words()))).await?;
+        let before = self.versions.document_at(&key, number.checked_sub(1).filter(|before| *before > 0)).await?;
+        let document = self.sealed.sealed_document(info.revision).await?;
         let db = &mut *self.store.read().await?;
-        let stored = sql!("SELECT assessment, document FROM versions WHERE revision = $1", info.revision);
-        let Stored { assessment, document } = stored.one(db).await?;
+        let assessment = sql!("SELECT assessment FROM versions WHERE revision = $1", info.revision).one(db).await?;
+        let assessment = load_assessment(db, &assessment).await?;
         let history = version_history(db, &key).await?;
         let (contributors, approvals, activity) = match info.change {
             Some(id) => {
@@ -154,12 +151,18 @@ impl Documents {
             }
             None => Default::default(),
         };
+        let comments = match info.change {
+            Some(id) => comments_on(db, id).await?,
+            None => Vec::new(),
+        };
         Ok(Evidence {
+            before,
+            comments,
             info,
             validity,
             sections: sections.unwrap_or_default(),
             content: document.map(|text| Content { hash: hash(&text), text }),
-            assessment: decode_assessment(&assessment)?,
+            assessment,
             contributors,
             approvals,
             activity,

@@ -132,7 +132,7 @@ impl Drafts {
         ensure(content.key == info.key, || ApiError::invalid(msg!("draft-keep-key", key = info.key.as_str())))?;
         ensure(content.kind == info.kind, || ApiError::invalid(msg!("draft-keep-kind")))?;
 
-        let same = sql!("SELECT id FROM changes WHERE id = $1 AND document = $2", id, content.text);
+        let same = sql!("SELECT id FROM changes WHERE id = $1 AND document = $2", id, content.reference());
         if same.exists(&mut write).await? {
             return Ok(Saved::Stored { counter: info.counter, status: info.status });
         }
@@ -155,7 +155,7 @@ impl Drafts {
         let (change, document) = changes::with_document(&self.store, actor, id).await?;
         change.may_send()?;
         change.ensure_unedited(counter)?;
-        let findings = self.assessor.pass_checks(change.info.key, document).await?;
+        let findings = self.assessor.pass_checks(&change.info.key, document).await?;
 
         let mut write = self.writer.begin(actor).await?;
         let change = changes::get(&mut write, actor, id).await?;
@@ -186,7 +186,7 @@ impl Drafts {
             ApiError::conflict(msg!("draft-published-meanwhile", key = key.as_str()))
         })?;
         let base = base.map(|version| version.number);
-        let findings = self.assessor.pass_checks(key.clone(), Some(document)).await?;
+        let findings = self.assessor.pass_checks(&key, Some(document)).await?;
 
         let mut write = self.writer.begin(actor).await?;
         let same = sql!(
@@ -194,7 +194,7 @@ impl Drafts {
              WHERE status = 'in_review' AND key = $1 AND COALESCE(base_version, 0) = $2 AND document = $3",
             key,
             base.unwrap_or(0),
-            content.text,
+            content.reference(),
         );
         if since.is_some()
             && let Some(id) = same.first(&mut write).await?

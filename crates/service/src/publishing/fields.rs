@@ -8,7 +8,9 @@ use messages::{Language, Message, msg};
 use model::catalog::{PARAMS, Risk};
 use model::machine::sentence::arrow;
 use model::request::ACTION_NAME;
-use model::{Condition, Document, Field, FieldType, Invalid, Lists, Operand, Part, Test, Vocabulary, sentence};
+use model::{
+    Condition, Definitions, Document, Field, FieldType, Invalid, Lists, Part, Table, Term, Test, Vocabulary, sentence,
+};
 use serde_json::Value;
 use wire::{ApiError, CatalogField, ChangeId, Event, Result, Role, Usage, Used};
 
@@ -50,7 +52,8 @@ impl FieldCatalog {
         let declares = |documents: &[&Document], path: &str| {
             documents.iter().any(|document| Field::find(document.fields(), path).is_some())
         };
-        let mut fields = Vec::from_iter(catalog.into_iter().map(|entry| entry.field));
+        let sent = Vec::from_iter(catalog.into_iter().map(|entry| entry.field).filter(|field| !field.is_calculated()));
+        let mut fields = Field::flattened(&sent);
         fields.retain(|Field { path, .. }| {
             path == ACTION_NAME || path.starts_with(PARAMS) || !declares(&machines, path) || declares(&others, path)
         });
@@ -79,7 +82,11 @@ impl FieldCatalog {
             let parameters = action.parameters.fields().map(|field| Field { min: None, max: None, ..field });
             for field in [Risk::field()].into_iter().chain(parameters) {
                 if catalog.iter().all(|entry| entry.field.path != field.path) {
-                    catalog.push(CatalogField { field, group: Some(action_group().render(Language::English)) });
+                    catalog.push(CatalogField {
+                        field,
+                        group: Some(action_group().render(Language::English)),
+                        table: None,
+                    });
                 }
             }
         }
@@ -100,17 +107,14 @@ impl FieldCatalog {
         let save = |catalog: &mut Catalog| {
             let mut unseen = self.with_actions(catalog.clone());
             unseen.retain(|entry| !seen.contains(entry));
-            for CatalogField { field, group } in fields {
+            for CatalogField { field, group, table } in fields {
                 ensure(unseen.iter().all(|entry| entry.field.path != field.path), || {
                     let path = &field.path;
                     ApiError::conflict(msg!("fields-changed-meanwhile", path = path))
                 })?;
                 let group = group.filter(|group| !group.trim().is_empty());
                 let group = group.map(|group| TextInput::Group.check(&group).map(String::from)).transpose()?;
-                match catalog.iter_mut().find(|entry| entry.field.path == field.path) {
-                    Some(entry) => *entry = CatalogField { field, group },
-                    None => catalog.push(CatalogField { field, group }),
-                }
+                put(catalog, CatalogField { field, group, table })?;
             }
             Ok(())
         };
@@ -118,14 +122,13 @@ impl FieldCatalog {
     }
 
     pub async fn remove_field(&self, caller: &Caller, path: String) -> Result<Catalog> {
-        let remove = |catalog: &mut Catalog| {
+        let edit = |catalog: &mut Catalog| {
             let index = catalog.iter().position(|entry| entry.field.path == path);
             let is_listed = self.with_actions(Vec::new()).iter().any(|entry| entry.field.path == path);
             ensure(index.is_some() || !is_listed, || ApiError::conflict(msg!("fields-from-catalog")))?;
-            catalog.remove(index.ok_or_else(|| ApiError::not_found(msg!("fields-not-found", path = &path)))?);
-            Ok(())
+            remove(catalog, index.ok_or_else(|| ApiError::not_found(msg!("fields-not-found", path = &path)))?)
         };
-        self.edit_catalog(caller, remove, Event::FieldRemoved, Detail::Fields(vec![path.clone()])).await
+        self.edit_catalog(caller, edit, Event::FieldRemoved, Detail::Fields(vec![path.clone()])).await
     }
 
     async fn edit_catalog(
@@ -148,7 +151,7 @@ impl FieldCatalog {
         let mut named = BTreeSet::new();
         self.visit_documents(caller, |document, _| {
             let tests =
-                document.as_policy().into_iter().flat_map(|policy| policy.conditions()).flat_map(Condition::tests);
+                document.as_policy().into_iter().flat_map(|policy| policy.all_conditions()).flat_map(Condition::tests);
             named.extend(tests.filter_map(Test::actions).flatten().filter_map(Value::as_str).map(String::from));
         })
         .await?;
@@ -161,7 +164,8 @@ impl FieldCatalog {
     pub async fn list_declared(&self, caller: &Caller) -> Result<Vec<Used>> {
         let mut declared = BTreeSet::new();
         self.visit_documents(caller, |document, _| {
-            declared.extend(document.fields().iter().map(|field| Used::Field(field.path.clone())));
+            let sent = Field::flattened(document.fields()).into_iter().filter(|field| !field.is_calculated());
+            declared.extend(sent.map(|field| Used::Field(field.path)));
             declared.extend(document.lists().keys().cloned().map(Used::List));
         })
         .await?;
@@ -208,15 +212,69 @@ fn translate_built_in(catalog: &mut Catalog, from: Language, to: Language) {
     }
 }
 
+/// Adds `entry`, or replaces the one at its path. The fields of one table each carry it, and all get the new one.
+fn put(catalog: &mut Catalog, mut entry: CatalogField) -> Result<()> {
+    let id = entry.field.table.clone();
+    let mut siblings = catalog.iter_mut().filter(|other| id.is_some() && other.field.table == id);
+    match entry.table.take().filter(|table| Some(&table.id) == id.as_ref()) {
+        Some(table) => {
+            siblings.for_each(|sibling| sibling.table = Some(table.clone()));
+            entry.table = Some(table);
+        }
+        None => entry.table = siblings.next().and_then(|sibling| sibling.table.clone()),
+    }
+    match catalog.iter_mut().find(|old| old.field.path == entry.field.path) {
+        Some(old) if old.field.is_calculated() != entry.field.is_calculated() => {
+            return Err(ApiError::conflict(msg!("fields-other-origin", name = sentence::field_label(&old.field))));
+        }
+        Some(old) => *old = entry,
+        None => catalog.push(entry),
+    }
+    Ok(())
+}
+
+/// It fails while a calculated field rests on the one at `index`.
+fn remove(catalog: &mut Catalog, index: usize) -> Result<()> {
+    let (fields, tables) = contents(catalog);
+    let removed = catalog.remove(index).field;
+    let paths = Field::flattened(std::slice::from_ref(&removed));
+    let resting = Definitions { fields: &fields, tables: &tables }.resting_on(paths.iter().map(|it| it.path.as_str()));
+    let users = catalog.iter().map(|entry| &entry.field).filter(|it| resting.contains(&it.path) && !it.is_inline());
+    let users = Vec::from_iter(users.map(sentence::field_label));
+    ensure(users.is_empty(), || {
+        let (name, users) = (sentence::field_label(&removed), Message::and(users.clone()));
+        ApiError::conflict(msg!("fields-calculated-from", name = name, users = users))
+    })?;
+    for table in catalog.iter_mut().filter_map(|entry| entry.table.as_mut()) {
+        table.otherwise.remove(&removed.path);
+        let rows = table.rules.iter_mut().filter(|row| row.set.contains_key(&removed.path));
+        rows.for_each(|row| _ = Arc::make_mut(row).set.remove(&removed.path));
+    }
+    // Nobody sees an inline field, so it goes with its last use.
+    let (fields, tables) = contents(catalog);
+    let shown = fields.iter().filter(|field| !field.is_inline()).map(|field| field.path.as_str());
+    let needed = Definitions { fields: &fields, tables: &tables }.needed(shown);
+    catalog.retain(|entry| needed.contains(&entry.field.path));
+    Ok(())
+}
+
+/// Its fields, and each of their tables once.
+fn contents(catalog: &Catalog) -> (Vec<Field>, Vec<Table>) {
+    let mut ids = BTreeSet::new();
+    let tables = catalog.iter().filter_map(|entry| entry.table.as_ref()).filter(|table| ids.insert(&table.id));
+    (catalog.iter().map(|entry| entry.field.clone()).collect(), tables.cloned().collect())
+}
+
 /// The fields must not conflict with each other, since one document may use any of them together.
 fn validate(catalog: &Catalog) -> Result<()> {
-    let fields: Vec<_> = catalog.iter().map(|entry| entry.field.clone()).collect();
+    let (fields, tables) = contents(catalog);
     let mut problems = Vec::new();
-    Vocabulary::new(&fields, &Lists::new(), &mut problems);
+    Vocabulary::with_tables(&fields, &Lists::new(), &tables, &mut problems);
     ensure(problems.is_empty(), || Invalid(problems).into())?;
-    ensure(Field::find(&fields, ACTION_NAME).is_some_and(|field| field.kind == FieldType::Text), || {
-        ApiError::invalid(msg!("fields-needs-action", path = ACTION_NAME))
-    })
+    ensure(
+        Field::find(&fields, ACTION_NAME).is_some_and(|field| field.kind == FieldType::Text && !field.is_calculated()),
+        || ApiError::invalid(msg!("fields-needs-action", path = ACTION_NAME)),
+    )
 }
 
 fn usage(document: &Document, change: Option<ChangeId>, used: &Used) -> Option<Usage> {
@@ -224,12 +282,33 @@ fn usage(document: &Document, change: Option<ChangeId>, used: &Used) -> Option<U
         Used::Field(path) => Some(Field::find(document.fields(), path)?.clone()),
         Used::List(name) => document.lists().get(name).map(|_| None)?,
     };
-    let reads = |test: &Test| match used {
-        Used::Field(path) => test.paths().any(|read| read == path),
-        Used::List(name) => matches!(&test.operand, Some(Operand::List(list)) if list == name),
+    let reads = |condition: &Condition| match used {
+        Used::Field(path) => condition.paths().any(|read| read == path),
+        Used::List(name) => condition.uses_list(name),
     };
-    let reading = conditions(document).into_iter().filter(|(_, condition)| condition.tests().into_iter().any(reads));
-    let parts = reading.map(|(part, _)| part).collect();
+    let term_reads = |term: &Term| match used {
+        Used::Field(path) => term.paths().contains(&path.as_str()),
+        Used::List(_) => term.conditions().into_iter().any(reads),
+    };
+    let reading = conditions(document).into_iter().filter(|(_, condition)| reads(condition));
+    let mut parts = Vec::from_iter(reading.map(|(part, _)| part));
+    let formulas = document.fields().iter().filter(|field| field.formula.as_ref().is_some_and(term_reads));
+    let tables = document.tables().iter().filter(|table| {
+        table.rules.iter().any(|row| reads(&row.when)) || table.settings().flat_map(|set| set.values()).any(term_reads)
+    });
+    let policy = document.as_policy();
+    let rules = policy.into_iter().flat_map(|policy| &policy.rules).filter(|rule| rule.then.terms().any(term_reads));
+    let otherwise = policy.and_then(|policy| policy.otherwise.as_ref()).filter(|then| then.terms().any(term_reads));
+    let calculating = (formulas.map(|field| Part::Field(field.path.clone())))
+        .chain(tables.map(|table| Part::Table(table.id.clone())))
+        .chain(rules.map(|rule| Part::Rule(rule.id.clone())))
+        .chain(otherwise.map(|_| Part::Otherwise));
+    for part in calculating {
+        if parts.iter().all(|(listed, _)| *listed != part) {
+            let name = sentence::part(&part, document);
+            parts.push((part, name));
+        }
+    }
     Some(Usage { key: document.key().clone(), name: document.name().into(), change, parts, field })
 }
 

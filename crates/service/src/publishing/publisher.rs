@@ -1,7 +1,8 @@
 //! Making a change live, and undoing that.
 //!
 //! One publish runs at a time. It checks and compiles against the live set first, commits in a transaction that looks
-//! at everything again, and then swaps the set in memory.
+//! at everything again, and then swaps the set in memory. An undo waits for no publish and for no review's analysis:
+//! it overtakes them, as another node would.
 
 use std::sync::Arc;
 
@@ -9,17 +10,19 @@ use messages::{Message, msg};
 use model::{Document, Key};
 use wire::{Account, ApiError, Canary, ChangeId, ChangeInfo, Event, Result, Revision, Role, Seen, VersionInfo};
 
-use super::assessor::{Assessor, ProposedSet, ensure_clear, ensure_digest};
+use super::assessor::{Assessor, ensure_clear, ensure_digest};
 use super::canaries::Canaries;
 use super::content::StoredContent;
 use super::steps::{ensure_as_seen, set_digest};
-use super::stored_assessment::encode_assessment;
+use super::stored_assessment::pack_assessment;
 use crate::audit::{CanaryEnd, Detail, Write, Writer};
 use crate::caller::Caller;
 use crate::changes::{self, Change};
+use crate::contents::{self, PackedText};
+use crate::diffs::ProposedSet;
 use crate::error::{ensure, fault};
 use crate::input::TextInput;
-use crate::live::{DocumentSet, LiveCache, PublishLock};
+use crate::live::{DocumentSet, LiveCache};
 use crate::notify::Notice;
 use crate::seals::Chain;
 use crate::store::Store;
@@ -30,8 +33,7 @@ use crate::workers::blocking;
 struct PreparedVersion {
     content: StoredContent,
     digest: String,
-    /// As it is stored.
-    assessment: String,
+    assessment: PackedText,
     next: DocumentSet,
     /// The one that was running when it was checked.
     canary: Option<Canary>,
@@ -39,7 +41,7 @@ struct PreparedVersion {
 
 enum Attempt {
     Published(VersionInfo),
-    /// Another node has published since this one took its live set.
+    /// An undo, or another node, has published since this attempt took its live set.
     Overtaken,
 }
 
@@ -49,6 +51,7 @@ pub struct Publisher {
     live: Arc<LiveCache>,
     versions: Arc<Versions>,
     assessor: Arc<Assessor>,
+    undo_assessor: Assessor,
     canaries: Arc<Canaries>,
 }
 
@@ -61,7 +64,7 @@ impl Publisher {
         assessor: Arc<Assessor>,
         canaries: Arc<Canaries>,
     ) -> Self {
-        Self { store, writer, live, versions, assessor, canaries }
+        Self { store, writer, live, versions, undo_assessor: assessor.with_own_workers(), assessor, canaries }
     }
 
     pub async fn publish_change(self: &Arc<Self>, caller: &Caller, id: ChangeId, seen: Seen) -> Result<VersionInfo> {
@@ -88,10 +91,10 @@ impl Publisher {
         let actor = caller.require(Role::Admin)?.clone();
         let publisher = self.clone();
         uncancellable(async move {
-            // This can take seconds and depends on the document alone, so it comes before the lock is taken.
+            // This can take seconds, so it comes before the lock is taken.
             let (verified, document) = changes::with_document(&publisher.store, &actor, id).await?;
             ensure_worth_assessing(&verified)?;
-            publisher.assessor.verify_export(document).await?;
+            publisher.assessor.prepare_to_publish(&verified.info.key, document).await?;
             let counter = verified.info.counter;
             retry_if_overtaken(|| publisher.try_publish(&actor, id, counter, digest.as_deref(), page.as_ref())).await
         })
@@ -123,13 +126,14 @@ impl Publisher {
         digest: Option<&str>,
         page: Option<&Seen>,
     ) -> Result<Attempt> {
-        let lock = self.live.lock_for_publish().await?;
+        let _lock = self.live.lock_for_publish().await?;
         let live = self.live.current();
         let (seen, document) = changes::with_document(&self.store, actor, id).await?;
         ensure_worth_assessing(&seen)?;
         seen.ensure_unedited(counter)?;
         let ChangeInfo { key, kind, name, .. } = &seen.info;
-        let prepared = self.prepare(&live, StoredContent::retiring(key.clone(), *kind, name.clone()), document).await?;
+        let retirement = StoredContent::retiring(key.clone(), *kind, name.clone());
+        let prepared = self.prepare(&self.assessor, &live, retirement, document).await?;
 
         let mut write = self.writer.begin(actor).await?;
         changes::get(&mut write, actor, id).await?.ensure_unedited(seen.info.counter)?;
@@ -152,11 +156,11 @@ impl Publisher {
         );
         uncounted.run(&mut write).await?;
         sql!("UPDATE changes SET status = 'published' WHERE id = $1", id).run(&mut write).await?;
-        self.go_live(prepared, write, &lock, Some(id), &change.info.summary).await
+        self.go_live(prepared, write, Some(id), &change.info.summary).await
     }
 
     async fn try_undo(&self, actor: &Account, key: Key, number: u32, reason: &str) -> Result<Attempt> {
-        let lock = self.live.lock_for_publish().await?;
+        self.live.refresh().await?;
         let live = self.live.current();
         let newest = latest_version(&mut *self.store.read().await?, &key).await?;
         may_undo(newest.as_ref())?;
@@ -164,29 +168,31 @@ impl Publisher {
         let newest = newest
             .ok_or_else(|| ApiError::conflict(msg!("publish-not-newest", number = number, key = key.as_str())))?;
         let earlier = self.versions.document_at(&key, Some(number - 1).filter(|&earlier| earlier > 0)).await?;
-        let prepared = self.prepare(&live, StoredContent::retiring(key, newest.kind, newest.name), earlier).await?;
-        self.go_live(prepared, self.writer.begin(actor).await?, &lock, None, reason).await
+        let retirement = StoredContent::retiring(key, newest.kind, newest.name);
+        let prepared = self.prepare(&self.undo_assessor, &live, retirement, earlier).await?;
+        self.go_live(prepared, self.writer.begin(actor).await?, None, reason).await
     }
 
     /// Without a `document`, it is `retirement` that goes live.
     async fn prepare(
         &self,
+        assessor: &Assessor,
         live: &Arc<DocumentSet>,
         retirement: StoredContent,
         document: Option<Document>,
     ) -> Result<PreparedVersion> {
-        let key = retirement.key.clone();
-        let assessment = self.assessor.examine(live, key.clone(), document.clone(), ProposedSet::assess).await?;
+        let proposed = ProposedSet::new(live, &retirement.key, document).await?;
+        let assessment = assessor.assess(&proposed).await?;
         ensure_clear(&assessment.blocking)?;
-        let old = live.clone();
         let digest = assessment.digest.clone();
         let (content, assessment, next) = blocking(move || {
-            let content = document.as_ref().map_or(Ok(retirement), StoredContent::new)?;
-            let next = old.with_updates(Revision(old.revision.0 + 1), vec![(key, document)])?;
-            Ok((content, encode_assessment(&assessment)?, next))
+            let content = proposed.document().map_or(Ok(retirement), StoredContent::new)?;
+            let update = (proposed.key.clone(), proposed.document().cloned());
+            let next = proposed.live.with_updates(Revision(proposed.live.revision.0 + 1), vec![update])?;
+            Ok((content, pack_assessment(&assessment)?, next))
         })
         .await?;
-        let next = self.canaries.keep_canary(live, &content.key, next).await?;
+        let next = self.canaries.keep_canary(assessor, live, &content.key, next).await?;
         let canary = live.canary.as_ref().map(|canary| canary.info.clone());
         Ok(PreparedVersion { content, digest, assessment, next, canary })
     }
@@ -196,7 +202,6 @@ impl Publisher {
         &self,
         prepared: PreparedVersion,
         mut write: Write,
-        lock: &PublishLock<'_>,
         change: Option<ChangeId>,
         summary: &str,
     ) -> Result<Attempt> {
@@ -211,6 +216,8 @@ impl Publisher {
             let why = if change == Some(canary.change) { CanaryEnd::Promoted } else { CanaryEnd::Superseded };
             write.end_canary(canary.id, why).await?;
         }
+        let assessment = contents::save(&mut write, Some(&assessment)).await?;
+        let document = contents::save(&mut write, text.as_ref()).await?;
         let insert = sql!(
             "INSERT INTO versions (number, revision, key, name, summary, retired, change_id, published_by, published_at,
                 assessment, document, kind)
@@ -224,7 +231,7 @@ impl Publisher {
             write.actor,
             write.now,
             assessment,
-            text,
+            document,
             kind,
         );
         insert.run(&mut write).await?;
@@ -239,7 +246,7 @@ impl Publisher {
             .queue(&mut write)
             .await?;
         write.commit().await?;
-        lock.swap(next);
+        self.live.swap(next);
         Ok(Attempt::Published(version))
     }
 }
@@ -258,7 +265,7 @@ pub fn may_undo(newest: Option<&VersionInfo>) -> Result<()> {
     ensure(newest.change.is_some(), || ApiError::conflict(msg!("publish-undo-of-undo")))
 }
 
-/// Starts again from the new live set whenever another node was quicker.
+/// Starts again from the new live set whenever another publish was quicker.
 async fn retry_if_overtaken<F: Future<Output = Result<Attempt>>>(attempt: impl Fn() -> F) -> Result<VersionInfo> {
     loop {
         if let Attempt::Published(version) = attempt().await? {

@@ -10,15 +10,16 @@ use wire::{
     Seen, Settings, Status, Validity,
 };
 
-use super::assessor::{Assessor, ProposedSet, ensure_clear, ensure_digest};
+use super::assessor::{Assessor, ensure_clear, ensure_digest};
 use super::comments::{COMMENTERS, comments_on};
 use super::steps::{ensure_as_seen, set_digest};
-use super::stored_assessment::decode_assessment;
+use super::stored_assessment::load_assessment;
 use crate::audit::{Detail, Writer, activity};
 use crate::caller::Caller;
 use crate::changes::{self, Change};
+use crate::diffs::ProposedSet;
 use crate::error::ensure;
-use crate::fleet::fleet_differences;
+use crate::fleet::{fleet_differences, has_fleet};
 use crate::input::TextInput;
 use crate::live::{DocumentSet, LiveCache};
 use crate::notify::Notice;
@@ -66,17 +67,15 @@ impl Reviews {
         let key = change.info.key.clone();
         let (before, assessment, problems) = if change.info.status.is_open() {
             let base = self.base_set(&live, &change.info).await?;
-            let (assessment, problems) =
-                match self.assessor.examine(&base, key.clone(), after.clone(), ProposedSet::assess).await {
-                    Ok(assessment) => (Some(assessment), Vec::new()),
-                    Err(ApiError::Invalid { problems, .. }) => (None, problems),
-                    Err(error) => return Err(error),
-                };
+            let proposed = ProposedSet::new(&base, &key, after.clone()).await?;
+            let (assessment, problems) = match self.assessor.assess(&proposed).await {
+                Ok(assessment) => (Some(assessment), Vec::new()),
+                Err(ApiError::Invalid { problems, .. }) => (None, problems),
+                Err(error) => return Err(error),
+            };
             (base.document(&key).cloned(), assessment, problems)
         } else {
-            let kept = sql!("SELECT assessment FROM versions WHERE change_id = $1", id);
-            let kept: Option<String> = kept.first(&mut *self.store.read().await?).await?;
-            let assessment = kept.as_deref().map(decode_assessment).transpose()?;
+            let assessment = self.published_assessment(id).await?;
             (self.versions.document_at(&key, change.info.base_version).await?, assessment, Vec::new())
         };
         if let Some(Assessment { digest, .. }) = &assessment
@@ -87,6 +86,7 @@ impl Reviews {
         }
 
         let db = &mut *self.store.read().await?;
+        let has_fleet = has_fleet(db).await?;
         Ok(Review {
             may: permissions(caller, &change, assessment.as_ref(), &problems),
             approvals: changes::approvals(db, id).await?,
@@ -97,13 +97,22 @@ impl Reviews {
             live_validity: Validity::of(live.document(&key)),
             canary: self.live.canary_on(db, &key).await?,
             activity: activity(db, id).await?,
-            fleet: after.as_ref().map(fleet_differences).unwrap_or_default(),
+            fleet: after.as_ref().filter(|_| has_fleet).map(fleet_differences).unwrap_or_default(),
+            has_fleet,
             change: change.info,
             before,
             after,
             assessment,
             problems,
         })
+    }
+
+    async fn published_assessment(&self, id: ChangeId) -> Result<Option<Assessment>> {
+        let db = &mut *self.store.read().await?;
+        match sql!("SELECT assessment FROM versions WHERE change_id = $1", id).first(db).await? {
+            Some(content) => load_assessment(db, &content).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     /// `live` with the version that a change started from. Against a newer one, what others have published since would
@@ -127,7 +136,7 @@ impl Reviews {
         let (seen, document) = changes::with_document(&self.store, actor, id).await?;
         seen.may_approve()?;
         let base = self.base_set(&self.live.current(), &seen.info).await?;
-        let (_, digest) = self.assessor.examine(&base, seen.info.key.clone(), document, ProposedSet::diff).await?;
+        let digest = self.assessor.digest(&base, &seen.info.key, document).await?;
         ensure_digest(saw, &digest)?;
 
         let mut write = self.writer.begin(actor).await?;
@@ -146,6 +155,7 @@ impl Reviews {
             digest,
         );
         approval.run(&mut write).await?;
+        write.note_look(id, change.info.counter).await?;
         set_digest(&mut write, id, &digest).await?;
         write.record_step(&change.info, Event::Approved, Detail::None).await?;
         let ChangeInfo { key, summary, approvals, .. } = &changes::get(&mut write, actor, id).await?.info;
@@ -162,6 +172,7 @@ impl Reviews {
         let change = changes::get(&mut write, actor, id).await?;
         change.ensure_in_review()?;
         ensure_as_seen(&self.live, &mut write, &change, &seen).await?;
+        write.note_look(id, change.info.counter).await?;
         write.comment(id, None, reason).await?;
         write
             .set_aside(&change.info, Status::ChangesRequested, Event::ChangesRequested, Detail::Text(reason.into()))
@@ -231,8 +242,8 @@ impl Reviews {
             return Ok(());
         }
         let live = self.live.current();
-        let digest = match self.assessor.examine(&live, change.info.key.clone(), document, ProposedSet::diff).await {
-            Ok((_, digest)) => digest,
+        let digest = match self.assessor.digest(&live, &change.info.key, document).await {
+            Ok(digest) => digest,
             // An earlier release may have had wider limits.
             Err(ApiError::Invalid { .. }) => String::new(),
             Err(error) => return Err(error),

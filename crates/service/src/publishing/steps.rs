@@ -7,6 +7,7 @@ use wire::{ApiError, Attempt, ChangeId, ChangeInfo, Comment, Event, Result, Seen
 use super::content::StoredContent;
 use crate::audit::{Detail, Write};
 use crate::changes::{Attempts, Change};
+use crate::contents::{self, ContentRef};
 use crate::live::LiveCache;
 use crate::notify::Notice;
 use crate::store::{Db, Json};
@@ -21,6 +22,7 @@ impl Write {
         base: Option<u32>,
         detail: Detail,
     ) -> Result<ChangeId> {
+        let document = contents::save(self, content.text.as_ref()).await?;
         let insert = sql!(
             "INSERT INTO changes (id, status, key, name, retires, base_version, created_by, saved_by, saved_at,
                 document, kind)
@@ -32,7 +34,7 @@ impl Write {
             base,
             self.actor,
             self.now,
-            content.text,
+            document,
             content.kind,
         );
         let id = insert.one(self).await?;
@@ -52,13 +54,18 @@ impl Write {
         let others = earlier.filter(|other| by.is_none_or(|by| by.editor != other.editor));
         let attempts = Attempts { of_each_editor: by.into_iter().chain(others).take(EDITORS).collect() };
         let change = &change.info;
+        let document = contents::save(self, content.text.as_ref()).await?;
+        let replaced = sql!("SELECT document FROM changes WHERE id = $1", change.id);
+        if let Some(replaced) = replaced.one::<Option<ContentRef>>(self).await? {
+            contents::release(self, &replaced).await?;
+        }
         let update = sql!(
             "UPDATE changes SET counter = counter + 1, name = $2, document = $3, last_attempt = $4, saved_by = $5,
                 saved_at = $6
              WHERE id = $1",
             change.id,
             content.name,
-            content.text,
+            document,
             Json(attempts),
             self.actor,
             self.now,

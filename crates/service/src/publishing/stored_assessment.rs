@@ -10,12 +10,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use wire::{Assessment, Result};
 
+use crate::contents::{self, ContentRef, PackedText};
 use crate::error::fault;
-use crate::store::{Json, Param as _};
+use crate::store::{Db, Json, Param as _};
 
 type Translations = BTreeMap<String, Box<RawValue>>;
 
-pub fn encode_assessment(assessment: &Assessment) -> Result<String> {
+pub fn pack_assessment(assessment: &Assessment) -> Result<PackedText> {
     #[derive(Serialize)]
     struct Stored<'a> {
         #[serde(flatten)]
@@ -27,16 +28,17 @@ pub fn encode_assessment(assessment: &Assessment) -> Result<String> {
         let translated = language.scope(|| serde_json::value::to_raw_value(assessment)).map_err(fault)?;
         translations.insert(language.tag().into(), translated);
     }
-    Ok(Json(Stored { english: assessment, translations }).to_sql())
+    PackedText::new(&Json(Stored { english: assessment, translations }).to_sql())
 }
 
 /// In the reader's language if it was stored in that, and otherwise in English.
-pub fn decode_assessment(stored: &str) -> Result<Assessment> {
+pub async fn load_assessment(db: &mut Db, content: &ContentRef) -> Result<Assessment> {
     #[derive(Deserialize)]
     struct Stored {
         #[serde(default)]
         translations: Translations,
     }
+    let stored = &contents::load(db, content).await?[..];
     let Stored { translations } = serde_json::from_str(stored).map_err(fault)?;
     let text = translations.get(Language::current().tag()).map_or(stored, |translated| translated.get());
     serde_json::from_str(text).map_err(fault)

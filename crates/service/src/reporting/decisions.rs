@@ -12,13 +12,13 @@ use wire::{
     LoggedDecision, Page, PromptItem, Result,
 };
 
-use super::explain::explain;
+use super::explain::{Viewer, explain};
 use super::records::with_follow_ups;
 use super::search::search_log;
 use crate::caller::Caller;
 use crate::live::{DocumentSet, LiveCache, PastSets};
 use crate::log::read_decision;
-use crate::masking::SensitiveFields;
+use crate::masking::{AnswerMasker, SensitiveFields};
 use crate::store::row::weight;
 use crate::store::{BATCH_READ_BYTES, Json, PAGE_ITEMS, Param as _, Store, into_page, settings};
 use crate::workers::WorkerPool;
@@ -30,6 +30,7 @@ pub struct Decisions {
     live: Arc<LiveCache>,
     past: Arc<PastSets>,
     sensitive_fields: Arc<SensitiveFields>,
+    answers: AnswerMasker,
     analyses: Arc<WorkerPool>,
 }
 
@@ -39,15 +40,17 @@ impl Decisions {
         live: Arc<LiveCache>,
         past: Arc<PastSets>,
         sensitive_fields: Arc<SensitiveFields>,
+        answers: AnswerMasker,
         analyses: Arc<WorkerPool>,
     ) -> Self {
-        Self { store, live, past, sensitive_fields, analyses }
+        Self { store, live, past, sensitive_fields, answers, analyses }
     }
 
     pub async fn get_decision(&self, caller: &Caller, id: DecisionId) -> Result<LoggedDecision> {
         let mask = self.sensitive_fields.mask(caller).await?;
         let mut logged = read_decision(&self.store, &id).await?;
         mask.apply(&mut logged.request);
+        self.answers.apply(&mask, vec![&mut logged]).await?;
         Ok(logged)
     }
 
@@ -55,6 +58,7 @@ impl Decisions {
         let mask = self.sensitive_fields.mask(caller).await?;
         let mut logged = read_decision(&self.store, &id).await?;
         let secrets = mask.conceal(&mut logged.request);
+        self.answers.apply(&mask, vec![&mut logged]).await?;
         Ok(with_follow_ups(&self.store, vec![(logged, secrets)]).await?.remove(0))
     }
 
@@ -68,15 +72,14 @@ impl Decisions {
         filter: Filter,
         before: Option<LogCursor>,
     ) -> Result<Page<DecisionSummary, LogCursor>> {
-        let Page { items, next } =
-            search_log(&self.store, &self.sensitive_fields.mask(caller).await?, &filter, before, PAGE_ITEMS).await?;
+        let Page { items, next } = self.search(caller, &filter, before, PAGE_ITEMS).await?;
         let live = self.live.current();
         let named = |DecisionRecord { logged, follow_up }| DecisionSummary {
             decided_by: live.decided_by(&logged.answer.decision),
             logged,
             follow_up,
         };
-        Ok(Page { items: with_follow_ups(&self.store, items).await?.into_iter().map(named).collect(), next })
+        Ok(Page { items: items.into_iter().map(named).collect(), next })
     }
 
     /// Like [`list_decisions`](Self::list_decisions), in larger pages.
@@ -86,9 +89,19 @@ impl Decisions {
         filter: &Filter,
         before: Option<LogCursor>,
     ) -> Result<Page<DecisionRecord, LogCursor>> {
-        let Page { items, next } =
-            search_log(&self.store, &self.sensitive_fields.mask(caller).await?, filter, before, EXPORTED_AT_A_TIME)
-                .await?;
+        self.search(caller, filter, before, EXPORTED_AT_A_TIME).await
+    }
+
+    async fn search(
+        &self,
+        caller: &Caller,
+        filter: &Filter,
+        before: Option<LogCursor>,
+        most: u32,
+    ) -> Result<Page<DecisionRecord, LogCursor>> {
+        let mask = self.sensitive_fields.mask(caller).await?;
+        let Page { mut items, next } = search_log(&self.store, &mask, filter, before, most).await?;
+        self.answers.apply(&mask, items.iter_mut().map(|(logged, _)| logged).collect()).await?;
         Ok(Page { items: with_follow_ups(&self.store, items).await?, next })
     }
 
@@ -157,7 +170,11 @@ impl Decisions {
             None => None,
         };
         let clock = Clock::Fixed(logged.now);
-        self.analyses.run(move || Ok(explain(&set, &single, clock, &given, version, &mask))).await
+        let mut masked = logged.request;
+        mask.apply(&mut masked);
+        let masked = request::single(&masked, action).unwrap_or(masked);
+        let viewer = Viewer { mask, masked };
+        self.analyses.run(move || Ok(explain(&set, &single, clock, &given, version, &viewer))).await
     }
 }
 
@@ -166,9 +183,11 @@ fn fields_for(logged: &LoggedDecision, live: &DocumentSet, catalog: &[CatalogFie
     let answer = &logged.answer;
     let asking = answer.decision.policy_id.as_ref().and_then(|key| live.document(key));
     let mut fields = asking.map(|document| document.fields().to_vec()).unwrap_or_default();
+    fields.retain(|field| !field.is_calculated());
     let sent = request::single(&logged.request, answer.candidate.or(answer.step).unwrap_or(0)).unwrap_or_default();
     for field in catalog.iter().map(|entry| &entry.field).chain(live.documents().flat_map(Document::fields)) {
         if field.label.is_some()
+            && !field.is_calculated()
             && request::get(&sent, &field.path).is_some()
             && Field::find(&fields, &field.path).is_none()
         {

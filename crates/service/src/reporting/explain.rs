@@ -3,15 +3,25 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use messages::Message;
 use model::catalog::{self, Refusal};
-use model::{Clock, CompiledPolicy, Condition, Decision, Outcome, Readings, Reason, Request, Truth};
+use model::request::MASKED;
+use model::sentence::{self, ValueTrace};
+use model::{Clock, CompiledPolicy, Condition, Decision, Evaluation, Outcome, Reason, Request, Truth};
 use wire::{AskedRule, Explanation, Marks, OverriddenPolicy, PolicyTrace};
 
 use crate::live::DocumentSet;
-use crate::masking::Mask;
+use crate::masking::{Mask, PolicyMask};
 
 /// Of the rules that were asked, this many are shown.
 const SHOWN_RULES: usize = 20;
+
+/// What is hidden from the person who asks.
+pub struct Viewer {
+    pub mask: Mask,
+    /// The action's request as they see it.
+    pub masked: Request,
+}
 
 /// `None` if `set` does not give the decision that was logged.
 pub fn explain(
@@ -20,7 +30,7 @@ pub fn explain(
     clock: Clock,
     given: &Decision,
     version: Option<u32>,
-    mask: &Mask,
+    viewer: &Viewer,
 ) -> Option<Explanation> {
     // The instance's state and a fault each reject before any rule is evaluated.
     if matches!(given.fallback_reason, Some(Reason::StateNotAllowed | Reason::EngineError)) {
@@ -29,7 +39,7 @@ pub fn explain(
     if let Some(catalog) = set.catalog().filter(|catalog| given.policy_id.as_ref() == Some(&catalog.key)) {
         let refusals = catalog.refusals(request, clock);
         let is_same = !refusals.is_empty();
-        let is_shown = |refusal: &Refusal| !refusal.paths.iter().any(|path| mask.hides(path));
+        let is_shown = |refusal: &Refusal| !refusal.paths.iter().any(|path| viewer.mask.hides(path));
         let refusals = refusals.into_iter().filter(is_shown).map(|refusal| refusal.sentence).collect();
         return is_same.then(|| Explanation { refusals, ..Explanation::default() });
     }
@@ -56,20 +66,32 @@ pub fn explain(
     let loser = |(policy, decision): (Arc<CompiledPolicy>, Decision)| OverriddenPolicy {
         decided_by: set.decided_by(&decision).unwrap_or_default(),
         priority: policy.source.priority,
-        decision,
+        // Either may be calculated from a value that is masked, and the page shows neither.
+        decision: if policy.is_calculated() {
+            Decision { message: None, outputs: Default::default(), ..decision }
+        } else {
+            decision
+        },
     };
     is_same.then(|| Explanation {
-        winner: winner.map(|(policy, _)| trace(&policy, &policy.vocabulary.read(&request, clock), version, mask)),
+        winner: winner.map(|(policy, _)| trace(&policy, &policy.vocabulary.read(&request, clock), version, viewer)),
         losers: decided.map(loser).collect(),
         abstained,
         refusals: Vec::new(),
     })
 }
 
-fn trace(policy: &CompiledPolicy, readings: &Readings, version: Option<u32>, mask: &Mask) -> PolicyTrace {
+fn trace(policy: &CompiledPolicy, readings: &Evaluation, version: Option<u32>, viewer: &Viewer) -> PolicyTrace {
+    let hidden = PolicyMask::new(&viewer.mask, &policy.source).hidden_in(&viewer.masked).clone();
+    let covered = |value: ValueTrace| match hidden.contains(&value.path) {
+        true => {
+            ValueTrace { value: None, shown: Message::verbatim(MASKED), why_none: None, lines: Vec::new(), ..value }
+        }
+        false => value,
+    };
     let marks = |condition: &Condition| -> Marks {
         let shown =
-            condition.tests().into_iter().map(|test| test.paths().all(|path| !mask.hides(path)).then_some(test));
+            condition.tests().into_iter().map(|test| test.paths().all(|path| !hidden.contains(path)).then_some(test));
         shown.map(|test| Some(policy.vocabulary.compile_test(test?).ok()?.truth(readings))).collect()
     };
     let applies = policy.applies.truth(readings) == Truth::True;
@@ -88,6 +110,7 @@ fn trace(policy: &CompiledPolicy, readings: &Readings, version: Option<u32>, mas
         priority: source.priority,
         version,
         fields: source.fields.clone(),
+        values: sentence::trace(readings).into_iter().map(covered).collect(),
         scope: source.scope.clone(),
         scope_marks: marks(&source.scope),
         rules: rules.collect(),

@@ -162,10 +162,10 @@ impl<'a> SearchTerm<'a> {
     }
 
     fn is_at(&self, request: &Request, path: &str) -> bool {
-        let value = request::get(request, path);
-        let items = value.map(|value| value.as_array().map_or(slice::from_ref(value), Vec::as_slice));
+        let values = request::get_all(request, path).into_iter();
+        let mut items = values.flat_map(|value| value.as_array().map_or(slice::from_ref(value), Vec::as_slice));
         let is_text = |item: &Value| item.as_str().is_some_and(|text| text.eq_ignore_ascii_case(self.text));
-        items.unwrap_or_default().iter().any(|item| self.means(item) || is_text(item))
+        items.any(|item| self.means(item) || is_text(item))
     }
 
     fn is_within(&self, value: &Value) -> bool {

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use messages::msg;
 use model::Key;
 use serde::Deserialize;
+use sqlx::any::AnyRow;
 use tokio::sync::Mutex;
 use wire::{Result, Revision};
 
 use super::chain::{Chain, Head, RowDigest, Tip, broken, select_sealed_versions};
+use crate::contents::{self, ContentRef};
 use crate::crypto::KeyPair;
 use crate::error::ensure;
-use crate::store::{Store, row};
+use crate::store::{Db, Store, row};
 
 const CHAIN: Chain = Chain::Versions;
 
@@ -23,12 +25,28 @@ pub struct SealedDocuments {
     followed: Mutex<Tip>,
 }
 
-#[derive(Deserialize)]
 pub struct SealedVersion {
-    #[serde(rename = "number")]
     pub revision: Revision,
     pub key: Key,
     pub document: Option<String>,
+}
+
+impl SealedVersion {
+    /// `row` has been checked against its seal, which covers the document's hash.
+    async fn read(db: &mut Db, row: &AnyRow, sealed: &RowDigest) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Row {
+            number: Revision,
+            key: Key,
+            document: Option<ContentRef>,
+        }
+        let Row { number, key, document } = row::read(row)?;
+        let document = match document {
+            Some(content) => Some(contents::find(db, &content).await?.ok_or_else(|| broken(sealed.changed(CHAIN)))?),
+            None => None,
+        };
+        Ok(Self { revision: number, key, document })
+    }
 }
 
 impl SealedDocuments {
@@ -71,12 +89,14 @@ impl SealedDocuments {
         let rows = sql!(newest, CHAIN, revision, end.last).rows(db).await?;
         let found = rows.iter().map(|row| RowDigest::of(row).map(|fact| (fact.number, (fact, row))));
         let found: HashMap<_, _> = found.collect::<Result<_>>()?;
-        let read = |sealed: &RowDigest| match found.get(&sealed.number) {
-            Some((fact, row)) if fact == sealed => Ok(row::read(row)?),
-            Some(_) => Err(broken(sealed.changed(CHAIN))),
-            None => Err(broken(CHAIN.removed(sealed.number, sealed.key.as_deref()))),
-        };
-        wanted.into_values().map(read).collect()
+        let mut versions = Vec::new();
+        for sealed in wanted.into_values() {
+            let removed = || broken(CHAIN.removed(sealed.number, sealed.key.as_deref()));
+            let (fact, row) = found.get(&sealed.number).ok_or_else(removed)?;
+            ensure(fact == sealed, || broken(sealed.changed(CHAIN)))?;
+            versions.push(SealedVersion::read(db, row, sealed).await?);
+        }
+        Ok(versions)
     }
 
     /// The document of any version, as text. There is none if it is a retirement.
@@ -87,6 +107,6 @@ impl SealedDocuments {
         let fact = RowDigest::of(&row)?;
         let seal = CHAIN.seals(db, revision.0, revision.0).await?.pop();
         ensure(seal.is_some_and(|(_, seal)| fact.is_signed(CHAIN, &self.key, &seal)), || broken(fact.changed(CHAIN)))?;
-        Ok(row::read::<SealedVersion>(&row)?.document)
+        Ok(SealedVersion::read(db, &row, &fact).await?.document)
     }
 }

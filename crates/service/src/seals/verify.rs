@@ -8,6 +8,7 @@ use messages::{Message, msg};
 use wire::Result;
 
 use super::chain::{AuditColumns, Chain, Head, Tip};
+use crate::contents::{self, ContentRef};
 use crate::crypto::{KeyPair, hash};
 use crate::store::{Db, has_migration};
 
@@ -101,7 +102,8 @@ impl Chain {
                     (None, _) => Some(msg!("seals-removed", row = name)),
                     (Some(_), None) => Some(msg!("seals-unsealed", name = name)),
                     (Some(row), Some((sealed, seal))) => {
-                        (row != sealed || !row.is_signed(self, key, &seal)).then(|| row.changed(self))
+                        let is_sealed = row == sealed && row.is_signed(self, key, &seal);
+                        (!is_sealed || !self.has_contents(db, number).await?).then(|| row.changed(self))
                     }
                 });
             }
@@ -116,6 +118,19 @@ impl Chain {
             }
         }
         Ok(walked)
+    }
+
+    /// Whether the texts to which a row refers are still those that it was sealed with.
+    async fn has_contents(self, db: &mut Db, number: i64) -> Result<bool> {
+        let Self::Versions = self else { return Ok(true) };
+        let select = "SELECT assessment FROM versions WHERE revision = $1
+                      UNION ALL SELECT document FROM versions WHERE revision = $1 AND document IS NOT NULL";
+        for content in sql!(select, number).all::<ContentRef>(db).await? {
+            if contents::find(db, &content).await?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// For the numbers after `seen`, up to `through`, which have neither a row nor a seal.

@@ -15,7 +15,7 @@ use super::files;
 use super::pools::{Connections, read_turns};
 use super::timeout::{STORE_TIMEOUT, with_timeout};
 
-const MIGRATIONS: [(&str, &str); 11] = [
+const MIGRATIONS: [(&str, &str); 13] = [
     ("initial", include_str!("../../../../migrations/1_initial.sql")),
     ("instances", include_str!("../../../../migrations/2_instances.sql")),
     ("guard", include_str!("../../../../migrations/3_guard.sql")),
@@ -27,6 +27,8 @@ const MIGRATIONS: [(&str, &str); 11] = [
     ("uploads", include_str!("../../../../migrations/9_uploads.sql")),
     ("identities", include_str!("../../../../migrations/10_identities.sql")),
     ("audit_details", include_str!("../../../../migrations/11_audit_details.sql")),
+    ("contents", include_str!("../../../../migrations/12_contents.sql")),
+    ("looks", include_str!("../../../../migrations/13_looks.sql")),
 ];
 
 pub enum Location {

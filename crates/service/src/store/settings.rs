@@ -44,6 +44,6 @@ impl Setting for Vec<CatalogField> {
             label: Some(msg!("fields-action").render(Language::English)),
             ..Field::new(ACTION_NAME, FieldType::Text)
         };
-        vec![CatalogField { field, group: None }]
+        vec![CatalogField { field, group: None, table: None }]
     }
 }

@@ -98,7 +98,7 @@ pub(super) fn field_at<'a>(
     fields: &'a [Field],
     options: &BatchOptions,
 ) -> Result<Option<&'a Field>, Message> {
-    match Field::find(fields, path) {
+    match fields.iter().find(|field| field.path == path).or_else(|| Field::find(&[], path)) {
         None if !options.lenient => Err(msg!("batch-unknown-path", path = path)),
         found => Ok(found),
     }

@@ -1,6 +1,7 @@
 //! Many requests from one file, and what two sets of policies decide on them.
 
 mod columns;
+mod items;
 mod options;
 mod result;
 mod run;
@@ -13,11 +14,12 @@ use model::grid::spelling::{self, Word};
 use model::grid::{self, CellError, Notation, Rewrite};
 use model::{CompiledField, CompiledPolicy, Field, FieldType, Reading, Request, request, sentence, typed};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use self::columns::BatchColumn;
+pub use self::items::{column_fields, holder};
 pub use self::options::BatchOptions;
-pub use self::run::{Change, Hits, Report, Run, Sets};
+pub use self::run::{CalculatedRow, Change, Hits, Report, Run, Sets};
 use crate::error::{at, place_of_line};
 use crate::limits::{self, Limit};
 use crate::sheet::{Cell, Content, Line, Sheet};
@@ -37,11 +39,11 @@ pub struct BatchPreview {
     pub doubts: Doubts,
 }
 
-/// The fields that `policies` read. Of those with one path, the first counts.
+/// The fields that `policies` read from a request. Of those with one path, the first counts.
 pub fn fields(policies: &[Arc<CompiledPolicy>]) -> Vec<Field> {
     let mut seen = HashSet::new();
     let all = policies.iter().flat_map(|policy| &policy.source.fields);
-    all.filter(|field| seen.insert(&field.path)).cloned().collect()
+    all.filter(|field| !field.is_calculated() && seen.insert(&field.path)).cloned().collect()
 }
 
 pub struct Batch {
@@ -50,6 +52,8 @@ pub struct Batch {
     lines: Vec<Line>,
     /// What every row of a table starts from.
     constants: Request,
+    /// The `items` fields.
+    items: Vec<Field>,
 }
 
 impl Batch {
@@ -57,7 +61,7 @@ impl Batch {
     pub fn open(bytes: &[u8], fields: &[Field], options: &BatchOptions) -> Result<Self, Error> {
         let batch = match Content::of(bytes, &options.file)? {
             Content::Text(text) if text.trim_start().starts_with('{') => Self::of_json_lines(&text)?,
-            content => Self::of_sheet(&content, fields, options)?,
+            content => Self::of_sheet(&content, &column_fields(fields), options)?,
         };
         if batch.lines.is_empty() { Err(msg!("batch-empty").into()) } else { Ok(batch) }
     }
@@ -76,11 +80,30 @@ impl Batch {
             return request::parse(line.text(0).as_bytes()).unwrap_or_default();
         }
         let mut request = self.constants.clone();
-        for (column, cell) in self.preview.columns.iter().filter_map(|it| Some((it, line.cell(it.index)?))) {
-            for field in &column.fields {
-                // No field reads an object, so the cell stays unreadable even for text.
-                let value = column.value(line, cell, field).unwrap_or_else(|_| json!({"unreadable": cell.text}));
-                request::set(&mut request, &field.path, Some(value));
+        let given = self.preview.columns.iter().flat_map(|column| column.fields.iter().map(move |it| (column, it)));
+        // No field reads an object, so the cell stays unreadable even for text.
+        let value = |column: &BatchColumn, cell: &Cell, field| {
+            column.value(line, cell, field).unwrap_or_else(|_| json!({"unreadable": cell.text}))
+        };
+        for items in &self.items {
+            let mut own = given.clone().filter(|(_, field)| field.runs_through(&items.path)).peekable();
+            let has_columns = own.peek().is_some();
+            let values = own.filter_map(|(column, field)| {
+                let pieces = items::pieces(line.cell(column.index)?).into_iter();
+                Some((&field.path[items.path.len() + 1..], pieces.map(|it| Some(value(column, &it?, field))).collect()))
+            });
+            let constants = request::get(&self.constants, &items.path);
+            let assembled = match constants {
+                Some(whole @ Value::Array(_)) if !has_columns => Some(whole.clone()),
+                _ => has_columns.then(|| {
+                    items::assemble(values.collect(), constants.and_then(Value::as_object).unwrap_or(&Request::new()))
+                }),
+            };
+            request::set(&mut request, &items.path, assembled);
+        }
+        for (column, field) in given.filter(|(_, field)| holder(field, &self.items).is_none()) {
+            if let Some(cell) = line.cell(column.index) {
+                request::set(&mut request, &field.path, Some(value(column, cell, field)));
             }
         }
         request
@@ -94,7 +117,7 @@ impl Batch {
             request::parse(line.text(0).as_bytes()).map_err(|error| at(place_of_line(line.number), error.message()))?;
         }
         let preview = BatchPreview { rows: lines.len(), ..BatchPreview::default() };
-        Ok(Self { preview, lines, constants: Request::new() })
+        Ok(Self { preview, lines, constants: Request::new(), items: Vec::new() })
     }
 
     fn of_sheet(content: &Content, fields: &[Field], options: &BatchOptions) -> Result<Self, Error> {
@@ -116,7 +139,9 @@ impl Batch {
         preview.rows = sheet.lines.len();
         preview.columns =
             columns::matched(header.as_ref(), &sheet.lines, fields, options, &mut preview.doubts.problems)?;
-        let mut batch = Self { preview, lines: sheet.lines, constants: Request::new() };
+        let items =
+            fields.iter().filter(|it| it.kind == FieldType::Items && holder(it, fields).is_none()).cloned().collect();
+        let mut batch = Self { preview, lines: sheet.lines, constants: Request::new(), items };
         batch.check_widths(header.as_ref(), options);
         batch.ask_about_rows(header.as_ref(), options);
         batch.fill_gaps(fields, options)?;
@@ -173,7 +198,13 @@ impl Batch {
                 None => {}
             }
         }
-        let lacking = fields.iter().filter(|it| !has_column(it) && request::get(&self.constants, &it.path).is_none());
+        // Items come either whole or field by field.
+        let is_covered = |field: &Field| {
+            has_column(field)
+                || holder(field, fields).is_some_and(has_column)
+                || fields.iter().any(|inner| inner.runs_through(&field.path) && has_column(inner))
+        };
+        let lacking = fields.iter().filter(|it| !is_covered(it) && request::get(&self.constants, &it.path).is_none());
         let lacking: Vec<_> = lacking.map(sentence::field_label).collect();
         if !lacking.is_empty() {
             notes.push(msg!("note-missing-fields", fields = Message::and(lacking)));
@@ -205,10 +236,17 @@ impl Batch {
                 let compiled = CompiledField::new(field).ok();
                 let mut unread = Vec::new();
                 let mut unclear = BTreeMap::new();
+                let is_readable =
+                    |value: Value| compiled.as_ref().is_none_or(|it| it.read_value(&value) != Reading::Unreadable);
+                let is_of_items = holder(field, &self.items).is_some();
                 for (line, cell) in self.lines.iter().filter_map(|line| Some((line, line.cell(index)?))) {
+                    if let Some(pieces) = is_of_items.then(|| items::pieces(cell)).filter(|pieces| pieces.len() > 1) {
+                        let mut values = pieces.iter().flatten().map(|piece| column.value(line, piece, field));
+                        unread.extend(values.any(|value| !value.is_ok_and(is_readable)).then_some(line));
+                        continue;
+                    }
                     match column.value(line, cell, field) {
-                        Ok(value)
-                            if compiled.as_ref().is_none_or(|it| it.read_value(&value) != Reading::Unreadable) => {}
+                        Ok(value) if is_readable(value.clone()) => {}
                         Ok(_) | Err(CellError::Wrong(_)) => unread.push(line),
                         Err(CellError::Unclear { why, readings }) => {
                             // Reasons that differ only in the cell that they quote are one reason.

@@ -34,7 +34,11 @@ impl BatchOptions {
         if heading.eq_ignore_ascii_case(NOW) {
             return vec![Field::now().clone()];
         }
-        let preferred: Vec<_> = fields.iter().filter(|field| self.preferred.contains(&field.path)).cloned().collect();
+        let preferred: Vec<_> = fields
+            .iter()
+            .filter(|field| self.preferred.iter().any(|it| *it == field.path || field.runs_through(it)))
+            .cloned()
+            .collect();
         let own = find(heading, &preferred);
         let other = find(heading, fields).filter(|field| Some(*field) != own);
         own.into_iter().chain(other).cloned().collect()

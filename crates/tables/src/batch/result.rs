@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use messages::{Message, msg, t};
-use model::{CompiledPolicy, Decision, Key, Policy, Reason, sentence};
+use model::sentence::{self, LineTrace, ValueTrace};
+use model::{CompiledPolicy, Decision, Field, FieldType, Key, Policy, Reason, TableMatch};
 use rust_xlsxwriter::{self as xlsx, FormatBorder, Workbook, XlsxError};
 
 use super::Batch;
@@ -54,12 +55,48 @@ impl<'a> Names<'a> {
     }
 }
 
+/// A column for each value that a policy calculates, and after a table's value one for the lines that gave it.
+pub(super) struct ValueColumns<'a>(Vec<(&'a Field, bool)>);
+
+impl<'a> ValueColumns<'a> {
+    pub fn new(policy: &'a Policy) -> Self {
+        let has_lines = |field: &Field| {
+            let table = policy.definitions().table_of(field);
+            table.is_some_and(|table| table.mode == TableMatch::First || field.kind != FieldType::List)
+        };
+        let shown = policy.fields.iter().filter(|field| field.is_calculated() && !field.is_inline());
+        Self(shown.map(|field| (field, has_lines(field))).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn headings(&self) -> impl Iterator<Item = String> {
+        self.0.iter().flat_map(|(field, has_lines)| {
+            let label = sentence::field_label(field);
+            [label.text()].into_iter().chain(has_lines.then(|| t!("result-lines-of", value = label)))
+        })
+    }
+
+    /// A number stays a number, so that a spreadsheet can calculate with it.
+    pub fn cells(&self, values: Vec<ValueTrace>) -> impl Iterator<Item = Entry> {
+        self.0.iter().zip(values).flat_map(|((_, has_lines), ValueTrace { value, shown, why_none, lines, .. })| {
+            let number = value.and_then(|value| value.as_f64());
+            let value = number.map_or_else(|| Entry::Text(why_none.unwrap_or(shown).text()), Entry::Number);
+            let lines = has_lines.then(|| Entry::Text(Message::clauses(lines.iter().map(LineTrace::summary)).text()));
+            [value].into_iter().chain(lines)
+        })
+    }
+}
+
 impl Batch {
     /// With `compares`, the live decision follows the draft's.
-    pub(super) fn result_headings(&self, compares: bool) -> Vec<String> {
+    pub(super) fn result_headings(&self, values: &ValueColumns, compares: bool) -> Vec<String> {
         let mut headings = vec![t!("result-row")];
         headings.extend(self.preview.columns.iter().map(|column| column.title.text()));
         headings.extend(self.preview.columns.is_empty().then(|| t!("result-request")));
+        headings.extend(values.headings());
         headings.extend([
             t!("result-draft-outcome"),
             t!("result-draft-policy"),

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use messages::t;
-use model::{Clock, CompiledPolicy, Decision, Key, Outcome, Reason, Request, answer};
+use model::sentence::{self, ValueTrace};
+use model::{Clock, CompiledPolicy, Decision, Key, Outcome, Reason, Request, answer, catalog, request};
 use serde::{Deserialize, Serialize};
 
 use super::Batch;
-use super::result::{self, Entry, Names};
+use super::result::{self, Entry, Names, ValueColumns};
 use crate::Error;
 use crate::export::Format;
 
 const SHOWN_CHANGES: usize = 200;
+const SHOWN_CALCULATED: usize = 50;
 
 pub struct Sets {
     pub draft: Arc<CompiledPolicy>,
@@ -35,6 +37,16 @@ pub struct Report {
     pub changed: usize,
     /// The first of those.
     pub changes: Vec<Change>,
+    /// The first rows, if the draft calculates any value.
+    pub calculated: Vec<CalculatedRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CalculatedRow {
+    pub row: usize,
+    pub request: Request,
+    pub outcome: Outcome,
+    pub values: Vec<ValueTrace>,
 }
 
 /// What decided the rows, with the draft in place. Each row counts once.
@@ -85,7 +97,12 @@ impl Run {
                 [&self.with_draft, &self.sets.live].map(|set| answer(set, &request, self.clock).decision);
             let live = Some(live).filter(|live| is_live || live.policy_id.is_some());
 
+            let values = if self.report.done < SHOWN_CALCULATED { self.values(&request) } else { Vec::new() };
             let report = &mut self.report;
+            if !values.is_empty() {
+                let (row, request, outcome) = (line.number, request.clone(), draft.decision);
+                report.calculated.push(CalculatedRow { row, request, outcome, values });
+            }
             report.done += 1;
             *report.draft.entry(draft.decision).or_default() += 1;
             *report.hits.of(&draft, key) += 1;
@@ -103,13 +120,31 @@ impl Run {
         &self.report
     }
 
+    /// What the draft calculates for the action that gives the answer to `request`.
+    fn values(&self, request: &Request) -> Vec<ValueTrace> {
+        let vocabulary = &self.sets.draft.vocabulary;
+        if vocabulary.calculated().is_empty() {
+            return Vec::new();
+        }
+        let is_single = request::single(request, 0).as_ref() == Some(request);
+        let answered = (!is_single).then(|| answer(&self.with_draft, request, self.clock));
+        let single = answered.and_then(|it| request::single(request, it.candidate.or(it.step)?));
+        let single = single.as_ref().unwrap_or(request);
+        let admitted = catalog::admit(&self.with_draft, single);
+        sentence::trace(&vocabulary.read(admitted.as_deref().unwrap_or(single), self.clock))
+    }
+
     /// The rows decided so far, each with its decisions.
     pub fn file(&self, format: Format) -> Result<Vec<u8>, Error> {
-        let headings = self.batch.result_headings(self.report.compared > 0);
+        let columns = ValueColumns::new(&self.sets.draft.source);
+        let headings = self.batch.result_headings(&columns, self.report.compared > 0);
         let draft_names = Names::new(&self.with_draft);
         let live_names = Names::new(&self.sets.live);
         let rows = self.decided.iter().enumerate().map(|(index, (draft, live))| {
             let mut row = self.batch.echo(index);
+            if !columns.is_empty() {
+                row.extend(columns.cells(self.values(&self.batch.request(&self.batch.lines[index]))));
+            }
             row.extend(draft_names.cells(draft).map(|cell| Entry::Text(cell.text())));
             if let Some(live) = live {
                 row.extend(live_names.cells(live).map(|cell| Entry::Text(cell.text())));

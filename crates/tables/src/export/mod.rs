@@ -42,8 +42,11 @@ pub fn left_out(policy: &Policy) -> Option<Message> {
 /// `version` is the published version that `policy` is, or that it is a draft of.
 pub fn export(policy: &Policy, format: Format, version: Option<u32>) -> Result<Vec<u8>, Error> {
     policy.compile().map_err(|invalid| invalid.message())?;
+    if format == Format::Csv && settings::has_calculations(policy) {
+        return Err(msg!("export-csv-calculations").into());
+    }
     let table = RuleTable::new(policy)?;
-    let sections = settings::write(policy, version);
+    let sections = settings::write(policy, version)?;
     let sheets = || sections.iter().map(|(_, rows)| rows).chain([&table.rows]);
     let width = sheets().map(|rows| rows[0].len()).max().unwrap_or(0);
     let filled = sheets().flatten().flatten().filter(|cell| !cell.is_empty()).count();
@@ -56,7 +59,7 @@ pub fn export(policy: &Policy, format: Format, version: Option<u32>) -> Result<V
     limits::check_size(bytes.len()).map(|()| bytes)
 }
 
-fn text(rules: &Rows, sections: &[(&str, Rows)]) -> Result<Vec<u8>, Error> {
+fn text(rules: &Rows, sections: &[(String, Rows)]) -> Result<Vec<u8>, Error> {
     let mut out = csv::MARK.to_vec();
     csv::write(&mut out, rules)?;
     for (name, rows) in sections {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use messages::{Message, msg};
-use model::grid::{self, Notation, Row, Style, output, quoting};
+use model::grid::{self, Notation, output, quoting};
 use model::{Field, Policy, Rule};
 use serde_json::Value;
 
@@ -22,8 +22,7 @@ pub struct RuleTable {
 impl RuleTable {
     pub fn new(policy: &Policy) -> Result<Self, Error> {
         let fields = grid::columns(policy);
-        let thens = || policy.rules.iter().map(|rule| &rule.then).chain(&policy.otherwise);
-        let outputs: BTreeSet<_> = thens().flat_map(|then| then.outputs.keys()).collect();
+        let outputs: BTreeSet<_> = policy.thens().flat_map(|then| then.outputs.keys()).collect();
 
         let single = |role: Role| (role, None, role.heading().unwrap_or_default().to_owned());
         let inputs = fields.iter().map(|field| (Role::Input, Some(field.clone()), layout::name(&field.path)));
@@ -34,10 +33,9 @@ impl RuleTable {
 
         let prose = |text: &Option<String>| text.as_deref().map(quoting::write).unwrap_or_default();
         let row = |id: String, rule: &Rule| -> Result<Vec<String>, Error> {
-            let Row { cells, rest } = Row::new(&rule.when, &fields, Style::File);
-            let rest = rest.and_then(|rest| grid::write_condition(&rest, &fields)).unwrap_or_default();
+            let cells = layout::condition_cells(&rule.when, &fields, &policy.fields)?;
             let outcome = rule.then.outcome.map_or(layout::ABSTAIN.into(), layout::outcome_word);
-            let mut row = [vec![id, prose(&rule.name)], cells, vec![rest, outcome]].concat();
+            let mut row = [vec![id, prose(&rule.name)], cells, vec![outcome]].concat();
             for name in &outputs {
                 row.push(
                     constant(rule.then.outputs.get(*name)).map_err(|cause| at(Message::verbatim(&row[0]), cause))?,

@@ -19,8 +19,8 @@ const CELL_LENGTH: usize = 32_767;
 /// Rows below the last rule that get drop-downs and colours too.
 const SPARE_ROWS: u32 = 500;
 
-pub fn write(table: &RuleTable, sections: &[(&str, Rows)]) -> Result<Vec<u8>, Error> {
-    let sheets = [("Rules", &table.rows)].into_iter().chain(sections.iter().map(|(name, rows)| (*name, rows)));
+pub fn write(table: &RuleTable, sections: &[(String, Rows)]) -> Result<Vec<u8>, Error> {
+    let sheets = [("Rules", &table.rows)].into_iter().chain(sections.iter().map(|(name, rows)| (name.as_str(), rows)));
     let mut book = Workbook::new();
     for (name, rows) in sheets {
         for (row, cells) in rows.iter().enumerate() {
@@ -98,6 +98,7 @@ fn hint(field: &Field) -> Result<DataValidation, XlsxError> {
         FieldType::Date => ">= 2026-03-31",
         FieldType::Datetime => ">= 2026-03-31T09:00:00Z",
         FieldType::List => "has any of red, green",
+        FieldType::Items => "given",
     };
     let plain = |text: &&str| text.starts_with(char::is_alphabetic) && !text.contains([',', '"']);
     let offered: Vec<_> = match field.kind {

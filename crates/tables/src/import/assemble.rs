@@ -7,10 +7,10 @@ use model::{Condition, Document, Field, FieldType, Key, Part, Policy, Test, limi
 
 use super::rules::{ReadRules, Rules};
 use super::table::{Column, Table, TypedColumn, check_shape};
-use super::{ImportOptions, Preview, PreviewColumn, Role, fields, ids, notes};
+use super::{ImportOptions, Preview, PreviewColumn, Role, fields, ids, notes, strictness};
 use crate::error::{SHOWN_PROBLEMS, at};
 use crate::sheet::no_such_heading;
-use crate::{Doubts, Error};
+use crate::{Doubts, Error, settings};
 
 pub fn preview(mut table: Table, file_name: &str, options: &ImportOptions) -> Result<Preview, Error> {
     check_shape(table.columns.len(), table.rules.len() + table.doubtful_rows.len())?;
@@ -26,15 +26,22 @@ pub fn preview(mut table: Table, file_name: &str, options: &ImportOptions) -> Re
     let mut notes = Vec::new();
     policy.rules = ids::identify(rules, &table, options.onto.as_ref(), &mut notes);
     policy.otherwise = otherwise.unwrap_or(policy.otherwise);
-    fields::finish(&table, &mut policy, options);
+    doubts.problems.extend(settings::complete(&mut policy, table.settings.as_ref(), options.onto.as_ref()).err());
+    let scope = strictness::apply(&table, &mut policy, options, &mut notes)?;
     let has_scope = policy.scope != Condition::ALWAYS;
-    if let Err(cause) = limit_to_actions(&mut policy, options) {
+    if let Err(cause) = limit_to_actions(&mut policy, has_scope, options) {
         doubts.problems.push(at(msg!("place-actions"), cause.message()));
     }
-    if doubts.is_empty() {
-        doubts.problems = check(&table, &policy);
-    }
     notes.extend(notes::on(&table, &policy, options));
+    if scope != Condition::ALWAYS {
+        policy.scope = grid::all([std::mem::take(&mut policy.scope), scope]);
+    }
+    fields::finish(&table, &mut policy, options);
+    if doubts.is_empty() {
+        let added = policy.rules.len().saturating_sub(table.rules.len());
+        doubts.problems =
+            problems(&policy, |index| Some(table.row_place(table.rules[index.checked_sub(added)?].number)));
+    }
     let column = |Column { heading, title, role, typed, test, question, .. }| {
         let field = Option::map(typed, |typed: TypedColumn| typed.field);
         PreviewColumn { heading, title, role, field, test, question }
@@ -52,6 +59,7 @@ pub fn preview(mut table: Table, file_name: &str, options: &ImportOptions) -> Re
         rule_count: table.rules.len(),
         notes: [table.notes, notes].concat(),
         rows,
+        model: None,
         outcomes,
         doubts,
     })
@@ -94,17 +102,19 @@ fn start(table: &mut Table, file_name: &str, options: &ImportOptions) -> Result<
             Policy { key, guarantees, tests, scope: grid::respelled(&settings.scope, &scope), ..settings }
         }
         (Some(policy), None) | (None, Some(policy)) => policy,
-        (None, None) => {
-            let key = Key::from_name(&name).map_or_else(|| "imported".parse(), Ok)?;
-            Policy { name: Some(name), description: table.description.take(), ..Policy::new(key) }
-        }
+        (None, None) => Policy { description: table.description.take(), ..new_policy(name)? },
     };
     policy.key = options.key.clone().unwrap_or(policy.key);
     Ok(policy)
 }
 
-/// What makes `policy` invalid, with each rule called by its place in the file.
-fn check(table: &Table, policy: &Policy) -> Vec<Message> {
+pub fn new_policy(name: String) -> Result<Policy, Message> {
+    let key = Key::from_name(&name).map_or_else(|| "imported".parse(), Ok)?;
+    Ok(Policy { name: Some(name), ..Policy::new(key) })
+}
+
+/// What makes `policy` invalid. `place_of` gives the place in the file of the rule at an index.
+pub fn problems(policy: &Policy, place_of: impl Fn(usize) -> Option<Message>) -> Vec<Message> {
     let size = serde_json::to_vec(&Document::Policy(policy.clone())).map_or(0, |text| text.len());
     if size > limits::DOCUMENT_BYTES {
         return vec![msg!("import-too-large", most = count(limits::DOCUMENT_BYTES >> 20))];
@@ -112,8 +122,8 @@ fn check(table: &Table, policy: &Policy) -> Vec<Message> {
     // Blanks come from the draft that the file is imported into, and are no fault of the file.
     let problems = policy.compile_draft().1.into_iter().filter(|problem| !problem.unfinished).take(SHOWN_PROBLEMS);
     let said = problems.map(|problem| match &problem.part {
-        Part::Rule(id) if let Some(index) = policy.rule_index(id) => {
-            at(table.row_place(table.rules[index].number), problem.cause.clone())
+        Part::Rule(id) if let Some(place) = policy.rule_index(id).and_then(&place_of) => {
+            at(place, problem.cause.clone())
         }
         _ => problem.message(),
     });
@@ -121,15 +131,15 @@ fn check(table: &Table, policy: &Policy) -> Vec<Message> {
 }
 
 /// Gives a policy without a scope the one that `options` names.
-fn limit_to_actions(policy: &mut Policy, options: &ImportOptions) -> Result<(), CellError> {
+pub fn limit_to_actions(policy: &mut Policy, has_scope: bool, options: &ImportOptions) -> Result<(), CellError> {
     let actions = typed::values(&options.actions, FieldType::Text)?;
-    if actions.is_empty() || options.onto.is_some() || policy.scope != Condition::ALWAYS {
+    if actions.is_empty() || options.onto.is_some() || has_scope {
         return Ok(());
     }
     if policy.field(ACTION_NAME).is_none() {
         let known = Field::find(&options.catalog, ACTION_NAME).cloned();
         policy.fields.push(known.unwrap_or_else(|| Field::new(ACTION_NAME, FieldType::Text)));
     }
-    policy.scope = Condition::Test(Test::among(ACTION_NAME, actions));
+    policy.scope = grid::all([Condition::Test(Test::among(ACTION_NAME, actions)), std::mem::take(&mut policy.scope)]);
     Ok(())
 }

@@ -1,72 +1,71 @@
-//! A decision table in a DMN file, of any version.
+//! A DMN file, of any version, and a decision table in it that is plain enough to be rules as it stands.
 
 use messages::{Message, msg};
 use model::{Field, FieldType, Test};
 use roxmltree::Node;
 use serde_json::Value;
 
-use super::expression::Language;
+use super::syntax::{HitPolicy, Language};
 use super::table::{Column, Table, check_hit_policy, check_shape};
-use super::{ImportOptions, Role};
+use super::{Role, expression};
+use crate::FileOptions;
 use crate::error::at;
 use crate::limits::Limit;
 use crate::sheet::Line;
-use crate::{Error, FileOptions, Question, xml};
 
-pub fn read(text: &str, options: &ImportOptions) -> Result<Table, Error> {
-    let document = xml::parse(text)?;
-    let model = Model(document.root_element());
-    let decisions: Vec<_> = children(model.0, "decision")
-        .filter_map(|decision| Some((decision, child(decision, "decisionTable")?)))
-        .collect();
-    let names = || decisions.iter().map(|(decision, _)| name(*decision).to_owned());
-    let (decision, source) = match (&decisions[..], &options.file.sheet) {
-        ([], _) => return Err(msg!("dmn-no-table").into()),
-        (_, Some(wanted)) => {
-            let index = names().position(|name| name == *wanted);
-            decisions[index.ok_or_else(|| msg!("dmn-unknown-table", wanted = wanted))?]
-        }
-        ([only], None) => *only,
-        (_, None) => return Err(Question::which_sheet(msg!("ask-decision"), names())),
-    };
-    let mut table = model
-        .table(decision, source, &options.file)
-        .map_err(|cause| msg!("dmn-in-decision", name = name(decision), cause = cause))?;
-    table.sheets = names().collect();
-    if children(model.0, "decision").count() > 1 {
-        table.notes.push(msg!("note-one-decision", name = name(decision)));
-    }
-    Ok(table)
-}
+const HIT_POLICIES: [(&str, HitPolicy); 7] = [
+    ("UNIQUE", HitPolicy::Unique),
+    ("FIRST", HitPolicy::First),
+    ("ANY", HitPolicy::Any),
+    ("PRIORITY", HitPolicy::Priority),
+    ("COLLECT", HitPolicy::Collect),
+    ("RULE ORDER", HitPolicy::RuleOrder),
+    ("OUTPUT ORDER", HitPolicy::OutputOrder),
+];
 
 /// The `definitions` element.
 #[derive(Clone, Copy)]
-struct Model<'a>(Node<'a, 'a>);
+pub struct Model<'a>(pub Node<'a, 'a>);
 
 /// What a `typeRef` comes to.
 #[derive(Default)]
-struct Type<'a> {
+pub struct Type<'a> {
     /// The built-in type at the end of the references, if any.
-    base: &'a str,
-    allowed: Vec<Node<'a, 'a>>,
+    pub base: &'a str,
+    pub is_collection: bool,
+    pub allowed: Vec<Node<'a, 'a>>,
     /// The definition that has its components.
-    structure: Option<Node<'a, 'a>>,
+    pub structure: Option<Node<'a, 'a>>,
 }
 
 impl<'a> Model<'a> {
-    fn table(self, decision: Node<'a, 'a>, source: Node<'a, 'a>, options: &FileOptions) -> Result<Table, Message> {
-        let hit_policy = source.attribute("hitPolicy").unwrap_or("UNIQUE");
-        let several = ["COLLECT", "RULE ORDER", "OUTPUT ORDER"];
-        check_hit_policy(hit_policy, &["FIRST", "UNIQUE", "ANY", "PRIORITY"], &several)?;
-        if children(decision, "informationRequirement").any(|need| child(need, "requiredDecision").is_some()) {
-            return Err(msg!("dmn-needs-decision"));
-        }
+    /// The decisions that are tables.
+    pub fn tables(self) -> Vec<Node<'a, 'a>> {
+        children(self.0, "decision").filter(|decision| child(*decision, "decisionTable").is_some()).collect()
+    }
 
+    /// The table of `decision`, if it gives one result. Other decisions that it reads are values of the request.
+    pub fn plain_table(self, decision: Node<'a, 'a>, options: &FileOptions) -> Option<Result<Table, Message>> {
+        let source = child(decision, "decisionTable")?;
+        let hit_policy = hit_policy(source).ok().filter(|hit_policy| hit_policy.gives_one())?;
+        let table = self.table(decision, source, hit_policy, options);
+        Some(table.map_err(|cause| at(msg!("place-decision", name = name(decision)), cause)))
+    }
+
+    fn table(
+        self,
+        decision: Node<'a, 'a>,
+        source: Node<'a, 'a>,
+        hit_policy: HitPolicy,
+        options: &FileOptions,
+    ) -> Result<Table, Message> {
+        check_language(source)?;
+        source.descendants().filter(|it| it.has_attribute("expressionLanguage")).try_for_each(check_language)?;
         let number_of = |tag| children(source, tag).count();
         check_shape(number_of("input") + number_of("output"), number_of("rule"))?;
         let mut table = Table::of_code(Language::Feel);
         table.name = Some(name(decision).to_owned()).filter(|name| !name.is_empty());
-        table.sheet.clone_from(&table.name);
+        table.hit_policy = Some(hit_policy);
         table.description = child(decision, "description").map(content).filter(|text| !text.is_empty());
         table.variables = children(self.0, "inputData").map(|input| name(input).to_owned()).collect();
         let inputs = number_of("input");
@@ -84,22 +83,15 @@ impl<'a> Model<'a> {
         }
 
         for (rule, number) in children(source, "rule").zip(1_usize..) {
-            let [tests, results] =
-                ["inputEntry", "outputEntry"].map(|tag| children(rule, tag).map(text).collect::<Vec<_>>());
-            if (tests.len(), results.len()) != (inputs, outputs.len()) {
-                return Err(msg!("dmn-entries", number = number));
-            }
-            let remarks = child(rule, "description").map(content).into_iter();
-            let remarks = remarks.chain(children(rule, "annotationEntry").map(text)).filter(|text| !text.is_empty());
-            let remarks = remarks.collect::<Vec<_>>().join("\n");
-            table.rules.push(Line::new(number, [tests, results, vec![remarks]].concat()));
+            let cells = entries(rule, number, inputs, outputs.len())?.into_iter().map(text);
+            table.rules.push(Line::new(number, cells.chain([remarks(rule)])));
         }
         let defaults = outputs.iter().map(|output| child(*output, "defaultOutputEntry").map(text).unwrap_or_default());
         let defaults = Line::new(0, vec![String::new(); inputs].into_iter().chain(defaults));
         table.otherwise = Some(defaults).filter(|line| !line.cells.is_empty());
 
         table.edit(options).map_err(|error| error.message())?;
-        if hit_policy == "PRIORITY" {
+        if hit_policy == HitPolicy::Priority {
             sort_by_priority(&mut table)?;
         }
         table.add_descriptions();
@@ -128,14 +120,11 @@ impl<'a> Model<'a> {
         let own = self.resolve(expression)?;
         let is_open = |base: &str| ["", "Any"].contains(&base);
         let kind = match if is_open(own.base) { declared.base } else { own.base } {
+            _ if own.is_collection || declared.is_collection => {
+                return Err(msg!("dmn-input-type", path = &path, other = "collection"));
+            }
             base if is_open(base) => None,
-            "string" => Some(FieldType::Text),
-            "number" | "double" | "decimal" | "float" => Some(FieldType::Number),
-            "integer" | "int" | "long" => Some(FieldType::Integer),
-            "boolean" => Some(FieldType::Boolean),
-            "date" => Some(FieldType::Date),
-            "dateTime" | "date and time" => Some(FieldType::Datetime),
-            other => return Err(msg!("dmn-input-type", path = &path, other = other)),
+            other => Some(field_type(other).ok_or_else(|| msg!("dmn-input-type", path = &path, other = other))?),
         };
         let allowed = child(input, "inputValues").into_iter().chain(own.allowed).chain(declared.allowed).map(text);
         let label = input.attribute("label").filter(|label| !label.is_empty()).map(String::from);
@@ -164,13 +153,13 @@ impl<'a> Model<'a> {
         })
     }
 
-    fn resolve(self, mut typed: Option<Node<'a, 'a>>) -> Result<Type<'a>, Message> {
+    pub fn resolve(self, mut typed: Option<Node<'a, 'a>>) -> Result<Type<'a>, Message> {
         const DEEPEST: usize = 32;
         let mut found = Type::default();
         for _ in 0..DEEPEST {
             let Some(node) = typed else { return Ok(found) };
-            if node.attribute("isCollection") == Some("true") {
-                return Ok(Type { base: "collection", ..found });
+            if node.attribute("isCollection") == Some("true") && std::mem::replace(&mut found.is_collection, true) {
+                return Ok(Type { base: "collection", structure: None, ..found });
             }
             found.allowed.extend(["allowedValues", "typeConstraint"].iter().filter_map(|tag| child(node, tag)));
             found.structure = child(node, "itemComponent").map(|_| node);
@@ -196,7 +185,7 @@ fn sort_by_priority(table: &mut Table) -> Result<(), Message> {
         return Err(msg!("dmn-priority-order"));
     }
     let rank = |line: &Line, (column, order): &(&Column, Vec<Value>)| {
-        let value = Language::Feel.constant(line.text(column.index)).ok();
+        let value = expression::constant(Language::Feel, line.text(column.index)).ok();
         let rank = order.iter().position(|listed| Some(listed) == value.as_ref());
         rank.ok_or_else(|| at(table.place(line, column), msg!("dmn-priority-rank")))
     };
@@ -209,11 +198,55 @@ fn sort_by_priority(table: &mut Table) -> Result<(), Message> {
     Ok(())
 }
 
-fn children<'a>(node: Node<'a, 'a>, tag: &str) -> impl Iterator<Item = Node<'a, 'a>> {
+pub fn field_type(base: &str) -> Option<FieldType> {
+    Some(match base {
+        "string" => FieldType::Text,
+        "number" | "double" | "decimal" | "float" => FieldType::Number,
+        "integer" | "int" | "long" => FieldType::Integer,
+        "boolean" => FieldType::Boolean,
+        "date" => FieldType::Date,
+        "dateTime" | "date and time" => FieldType::Datetime,
+        _ => return None,
+    })
+}
+
+pub fn hit_policy(table: Node) -> Result<HitPolicy, Message> {
+    let written = table.attribute("hitPolicy").unwrap_or("UNIQUE");
+    check_hit_policy(written, &HIT_POLICIES.map(|(name, _)| name))?;
+    Ok(HIT_POLICIES.into_iter().find(|(name, _)| *name == written).map_or(HitPolicy::Unique, |(_, found)| found))
+}
+
+/// Refuses an expression that is not in FEEL, as those of Camunda may not be.
+pub fn check_language(node: Node) -> Result<(), Message> {
+    match node.ancestors().find_map(|it| it.attribute("expressionLanguage")) {
+        Some(language) if !language.to_lowercase().contains("feel") => Err(msg!("dmn-language", language = language)),
+        _ => Ok(()),
+    }
+}
+
+/// The cells of the rule with this `number`.
+pub fn entries<'a>(
+    rule: Node<'a, 'a>,
+    number: usize,
+    inputs: usize,
+    outputs: usize,
+) -> Result<Vec<Node<'a, 'a>>, Message> {
+    let [tests, results] = ["inputEntry", "outputEntry"].map(|tag| children(rule, tag).collect::<Vec<_>>());
+    let is_whole = (tests.len(), results.len()) == (inputs, outputs);
+    if is_whole { Ok([tests, results].concat()) } else { Err(msg!("dmn-entries", number = number)) }
+}
+
+pub fn remarks<'a>(rule: Node<'a, 'a>) -> String {
+    let remarks =
+        child(rule, "description").map(content).into_iter().chain(children(rule, "annotationEntry").map(text));
+    remarks.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn children<'a>(node: Node<'a, 'a>, tag: &str) -> impl Iterator<Item = Node<'a, 'a>> {
     node.children().filter(move |child| child.tag_name().name() == tag)
 }
 
-fn child<'a>(node: Node<'a, 'a>, tag: &str) -> Option<Node<'a, 'a>> {
+pub fn child<'a>(node: Node<'a, 'a>, tag: &str) -> Option<Node<'a, 'a>> {
     children(node, tag).next()
 }
 
@@ -221,7 +254,7 @@ fn component<'a>(outer: &Type<'a>, key: &str) -> Option<Node<'a, 'a>> {
     children(outer.structure?, "itemComponent").find(|component| name(*component) == key)
 }
 
-fn name<'a>(node: Node<'a, 'a>) -> &'a str {
+pub fn name<'a>(node: Node<'a, 'a>) -> &'a str {
     node.attribute("name").unwrap_or_default().trim()
 }
 
@@ -231,6 +264,6 @@ fn content(node: Node) -> String {
 }
 
 /// The expression in an element's `text`.
-fn text<'a>(node: Node<'a, 'a>) -> String {
+pub fn text<'a>(node: Node<'a, 'a>) -> String {
     content(child(node, "text").unwrap_or(node))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use messages::msg;
 use model::grid::{self, CellError, Notation};
-use model::{Condition, Field, FieldType, NOW, Op, Operand, Policy, Test};
+use model::{Condition, Field, FieldType, NOW, Op, Operand, Policy, Term, Test};
 use serde_json::{Number, Value};
 
 use super::comparisons::Comparisons;
@@ -69,7 +69,10 @@ pub fn finish(table: &Table, policy: &mut Policy, options: &ImportOptions) {
         }
     }
     if let Some(old) = &options.onto {
-        let read: HashSet<_> = policy.conditions().flat_map(Condition::paths).map(String::from).collect();
+        // A calculated value is kept even if no rule reads it, since the table has no column from which to bring it back.
+        let calculated = policy.fields.iter().filter(|field| field.is_calculated()).map(|field| field.path.as_str());
+        let read = policy.conditions().flat_map(Condition::paths).chain(policy.terms().flat_map(Term::paths));
+        let read = policy.definitions().needed(read.chain(calculated));
         let lost = old.fields.iter().filter(|field| read.contains(&field.path) && policy.field(&field.path).is_none());
         policy.fields.extend(lost.cloned().collect::<Vec<_>>());
         if table.settings.is_none() {

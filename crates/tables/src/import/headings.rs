@@ -31,6 +31,17 @@ pub fn find_outcome(table: &mut Table, options: &ImportOptions) {
     let those = |holds: &dyn Fn(&Column) -> bool| -> Vec<_> {
         (0..table.columns.len()).filter(|at| holds(&table.columns[*at])).collect()
     };
+    if let Some(results) = &options.results {
+        let is_result = |column: &Column| match told(column) {
+            Some(role) => role == Role::Output,
+            None => column.role == Role::Outcome || results.iter().any(|name| name.eq_ignore_ascii_case(&column.name)),
+        };
+        let start = those(&is_result).first().copied().or_else(|| those(&is_free).pop()).unwrap_or_default();
+        for column in table.columns[start..].iter_mut().filter(|it| matches!(it.role, Role::Input | Role::Outcome)) {
+            column.role = Role::Output;
+        }
+        return;
+    }
     let candidates = [
         those(&|column| told(column) == Some(Role::Outcome)),
         those(&|column| column.role == Role::Outcome && told(column).is_none()),

@@ -1,116 +1,191 @@
-//! A GoRules graph that is one first-hit table.
+//! A GoRules file, and a table in it that is plain enough to be rules as it stands.
 
 use std::collections::HashMap;
 
 use messages::{Message, msg};
-use model::{json, limits};
+use model::{fresh_name, json, limits};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::deserialize;
 
 use super::Role;
-use super::expression::Language;
-use super::table::{Column, Table, check_hit_policy, check_shape, is_path};
+use super::syntax::Language;
+use super::table::{Column, Table, check_shape, is_path};
+use crate::FileOptions;
 use crate::error::{at, from_library};
+use crate::limits::Limit;
 use crate::sheet::Line;
-use crate::{Error, FileOptions};
+
+pub const INPUT: &str = "inputNode";
+pub const OUTPUT: &str = "outputNode";
+pub const TABLE: &str = "decisionTableNode";
 
 #[derive(Deserialize)]
-struct Graph {
-    nodes: Vec<Node>,
-    edges: Vec<Edge>,
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+    /// Each may have an `input`.
+    #[serde(default)]
+    tests: Value,
 }
 
-#[derive(Deserialize)]
-struct Node {
-    id: String,
+#[derive(Clone, Default, Deserialize)]
+pub struct Node {
+    pub id: String,
     #[serde(default)]
-    name: String,
+    pub name: String,
     #[serde(rename = "type")]
-    kind: String,
+    pub kind: String,
     #[serde(default)]
-    content: Value,
+    pub content: Value,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Edge {
-    source_id: String,
-    target_id: String,
+pub struct Edge {
+    pub source_id: String,
+    pub target_id: String,
+    pub source_handle: Option<String>,
 }
 
+/// How a table or a list of expressions is fed, and where its result goes.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Content {
-    hit_policy: String,
-    inputs: Vec<Heading>,
-    outputs: Vec<Heading>,
-    rules: Vec<HashMap<String, Option<String>>>,
+pub struct Attributes {
     input_field: Option<String>,
     output_path: Option<String>,
     execution_mode: Option<String>,
-    pass_through: Option<bool>,
+    pub pass_through: Option<bool>,
 }
 
 #[derive(Deserialize)]
-struct Heading {
-    id: String,
-    name: Option<String>,
+#[serde(rename_all = "camelCase")]
+pub struct TableContent {
+    #[serde(default = "first")]
+    pub hit_policy: String,
+    pub inputs: Vec<Heading>,
+    pub outputs: Vec<Heading>,
+    pub rules: Vec<HashMap<String, Option<String>>>,
+}
+
+fn first() -> String {
+    "first".into()
+}
+
+#[derive(Deserialize)]
+pub struct Heading {
+    pub id: String,
+    pub name: Option<String>,
     field: Option<String>,
 }
 
-pub fn read(text: &str, options: &FileOptions) -> Result<Table, Error> {
-    let written = json::parse(text.as_bytes(), limits::DOCUMENT_LEVELS)
-        .map_err(|error| msg!("jdm-not-json", error = error.to_string()))?;
-    let graph =
-        deserialize::<_, Graph>(&written).map_err(|error| msg!("jdm-not-a-graph", error = error.to_string()))?;
-    let node = graph.only_table()?;
-    let table = deserialize(&node.content).map_err(from_library).and_then(table);
-    let mut table = table.map_err(|cause| node.fault(cause))?;
-    table.edit(options)?;
-    Ok(Table { name: Some(node.name.clone()).filter(|name| !name.is_empty()), ..table })
+fn filled(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+impl Heading {
+    pub fn field(&self) -> &str {
+        filled(&self.field).unwrap_or_default()
+    }
+}
+
+impl Attributes {
+    pub fn input_field(&self) -> Option<&str> {
+        filled(&self.input_field)
+    }
+
+    pub fn output_path(&self) -> Option<&str> {
+        filled(&self.output_path)
+    }
+
+    pub fn is_loop(&self) -> bool {
+        filled(&self.execution_mode) == Some("loop")
+    }
 }
 
 impl Node {
-    fn fault(&self, cause: Message) -> Message {
+    pub fn fault(&self, cause: Message) -> Message {
         at(msg!("place-node", name = &self.name), cause)
+    }
+
+    pub fn content<T: DeserializeOwned>(&self) -> Result<T, Message> {
+        deserialize(&self.content).map_err(from_library)
+    }
+
+    /// The engine passes over a schema that is not JSON.
+    pub fn schema(&self) -> Value {
+        let text = self.content["schema"].as_str().unwrap_or_default();
+        json::parse(text.as_bytes(), limits::VALUE_LEVELS).unwrap_or_default()
+    }
+
+    /// Whether it is an input or an output that checks nothing.
+    pub fn is_plain_end(&self) -> bool {
+        [INPUT, OUTPUT].contains(&self.kind.as_str()) && self.schema().is_null()
+    }
+
+    /// Its table, if that gives one result for one request.
+    pub fn plain_table(&self, options: &FileOptions) -> Option<Result<Table, Message>> {
+        let (content, attributes): (TableContent, Attributes) = self.content().ok().zip(self.content().ok())?;
+        let is_plain = content.hit_policy == "first" && !attributes.is_loop();
+        is_plain.then(|| {
+            let mut table = table(&content, &attributes).map_err(|cause| self.fault(cause))?;
+            table.edit(options).map_err(|error| error.message())?;
+            Ok(Table { name: Some(self.name.clone()).filter(|name| !name.is_empty()), ..table })
+        })
     }
 }
 
 impl Graph {
-    fn only_table(&self) -> Result<&Node, Message> {
-        let is_end = |node: &Node| ["inputNode", "outputNode"].contains(&node.kind.as_str());
-        let table = self.nodes.iter().find(|node| node.kind == "decisionTableNode");
-        let table = table.ok_or_else(|| msg!("jdm-no-table"))?;
-        for node in self.nodes.iter().filter(|node| node.id != table.id) {
-            if !is_end(node) {
-                return Err(node.fault(msg!("jdm-other-node", kind = &node.kind)));
-            }
-            if node.content["schema"].as_str().is_some_and(|schema| !schema.trim().is_empty()) {
-                return Err(node.fault(msg!("jdm-schema")));
-            }
+    pub fn read(text: &str) -> Result<Self, Message> {
+        let written = json::parse(text.as_bytes(), limits::VALUE_LEVELS)
+            .map_err(|error| msg!("jdm-not-json", error = error.to_string()))?;
+        let graph: Self = deserialize(&written).map_err(|error| msg!("jdm-not-a-graph", error = error.to_string()))?;
+        Limit::ModelParts.check(graph.nodes.len().max(graph.edges.len())).map(|()| graph)
+    }
+
+    /// A graph in which requests go to `table` and nowhere else.
+    pub fn of(table: &Node) -> Self {
+        let input = Node { id: format!("before {}", table.id), kind: INPUT.into(), ..Node::default() };
+        let edge = Edge { source_id: input.id.clone(), target_id: table.id.clone(), source_handle: None };
+        Self { nodes: vec![input, table.clone()], edges: vec![edge], tests: Value::Null }
+    }
+
+    /// The requests of its tests.
+    pub fn samples(&self) -> Vec<Value> {
+        let inputs = self.tests.as_array().into_iter().flatten().map(|test| &test["input"]);
+        inputs.filter(|input| input.is_object()).cloned().collect()
+    }
+
+    /// Its tables, each under a name that no other has.
+    pub fn tables(&self) -> Vec<(String, &Node)> {
+        let mut tables: Vec<(String, &Node)> = Vec::new();
+        for node in self.nodes.iter().filter(|node| node.kind == TABLE) {
+            tables.push((fresh_name(&node.name, |name| tables.iter().any(|(known, _)| known == name)), node));
         }
-        let is_input = |id: &str| self.nodes.iter().any(|node| node.id == id && node.kind == "inputNode");
-        let fed = self.edges.iter().any(|edge| edge.target_id == table.id && is_input(&edge.source_id));
-        let bypassed = self.edges.iter().any(|edge| edge.source_id != table.id && edge.target_id != table.id);
-        if fed && !bypassed { Ok(table) } else { Err(table.fault(msg!("jdm-bypassed"))) }
+        tables
+    }
+
+    /// The table that is all there is between its input and its output.
+    pub fn only_table(&self) -> Option<&Node> {
+        let table = self.nodes.iter().find(|node| node.kind == TABLE)?;
+        let is_input = |id: &str| self.nodes.iter().any(|node| node.id == id && node.kind == INPUT);
+        let is_fed = self.edges.iter().any(|edge| edge.target_id == table.id && is_input(&edge.source_id));
+        let is_bypassed = self.edges.iter().any(|edge| edge.source_id != table.id && edge.target_id != table.id);
+        let is_alone = self.nodes.iter().all(|node| node.id == table.id || node.is_plain_end());
+        (is_fed && is_alone && !is_bypassed).then_some(table)
     }
 }
 
-fn table(content: Content) -> Result<Table, Message> {
-    check_hit_policy(&content.hit_policy, &["first"], &["collect"])?;
-    if content.execution_mode.as_deref() == Some("loop") {
-        return Err(msg!("jdm-loop"));
-    }
+fn table(content: &TableContent, attributes: &Attributes) -> Result<Table, Message> {
     check_shape(content.inputs.len() + content.outputs.len(), content.rules.len())?;
     let mut table = Table::of_code(Language::Zen);
-    let inputs = content.inputs.iter().map(|heading| (heading, Role::Input, &content.input_field));
-    let outputs = content.outputs.iter().map(|heading| (heading, Role::Output, &content.output_path));
+    let inputs = content.inputs.iter().map(|heading| (heading, Role::Input, attributes.input_field()));
+    let outputs = content.outputs.iter().map(|heading| (heading, Role::Output, attributes.output_path()));
     let mut ids = Vec::new();
-    for (Heading { id, name, field }, role, under) in inputs.chain(outputs) {
-        let field = field.as_deref().unwrap_or_default().trim();
-        let path = under.iter().map(|outer| outer.trim()).filter(|outer| !outer.is_empty()).chain([field]);
-        let path = path.collect::<Vec<_>>().join(".");
+    for (heading @ Heading { id, name, .. }, role, under) in inputs.chain(outputs) {
+        let field = heading.field();
+        let path = under.into_iter().chain([field]).collect::<Vec<_>>().join(".");
         let column = name.as_deref().unwrap_or(id);
         if field.is_empty() || !is_path(&path) {
             return Err(msg!("jdm-expressions", column = column));
@@ -129,7 +204,7 @@ fn table(content: Content) -> Result<Table, Message> {
             .push(Line::new(number, ids.iter().map(|id| rule.get(*id).and_then(Option::as_deref).unwrap_or(""))));
     }
     table.add_descriptions();
-    if content.pass_through == Some(true) {
+    if attributes.pass_through == Some(true) {
         table.notes.push(msg!("jdm-pass-through"));
     }
     Ok(table)

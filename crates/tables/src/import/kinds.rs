@@ -4,6 +4,7 @@ use messages::msg;
 use model::grid::spelling::{self, Heading, Word};
 use model::grid::{self, CellError, Notation};
 use model::{Condition, Field, FieldType, Op};
+use serde_json::Value;
 
 use super::table::{Column, Table};
 use crate::sheet::Cell;
@@ -42,6 +43,15 @@ pub fn infer(table: &Table, cells: &[Cell], is_bound: bool) -> (FieldType, bool)
     match kinds().map(|kind| (kind, count(kind))).rev().max_by_key(|(_, count)| *count) {
         Some((kind, count)) if compares || 2 * count >= telling.len() => (kind, !compares),
         _ => ([Text, List].into_iter().find(all_fit).unwrap_or(Text), false),
+    }
+}
+
+pub fn of_constant(constant: &Value) -> Option<FieldType> {
+    match constant {
+        Value::Bool(_) => Some(FieldType::Boolean),
+        Value::Number(_) => Some(FieldType::Number),
+        Value::String(_) => Some(FieldType::Text),
+        _ => None,
     }
 }
 

@@ -26,7 +26,8 @@ pub fn on(table: &Table, policy: &Policy, options: &ImportOptions) -> Vec<Messag
             msg!("note-no-scope"),
         ),
     ];
-    let general = general.into_iter().filter_map(|(applies, note)| applies.then_some(note));
+    let general =
+        general.into_iter().filter_map(|(applies, note)| (applies && options.results.is_none()).then_some(note));
     // An exported file has nothing in it that was not meant.
     let columns = table.columns.iter().filter(|_| table.is_hand_made());
     let doubts = columns.filter_map(|column| on_column(table, column, options));

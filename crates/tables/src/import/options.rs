@@ -44,6 +44,8 @@ pub struct ImportOptions {
     pub catalog: Vec<Field>,
     /// What is said of a heading or a word that the table lacks is passed over, since the table may have been edited.
     pub lenient: bool,
+    /// The file is to fill a lookup table, which has results of these names and no outcome.
+    pub results: Option<Vec<String>>,
 }
 
 impl AsMut<FileOptions> for ImportOptions {

@@ -8,7 +8,7 @@ use crate::layout::Role;
 use crate::{Doubts, Error, LeftOut, Question};
 
 /// How a file was understood.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preview {
     /// The policy's name.
     pub name: String,
@@ -25,6 +25,8 @@ pub struct Preview {
     pub columns: Vec<PreviewColumn>,
     /// In the order of the file, with those that are left out. A table of very many cells gives only its first rows.
     pub rows: Vec<PreviewRow>,
+    /// For a model that is more than a plain table, in place of the columns and the rows.
+    pub model: Option<ModelPreview>,
     pub rule_count: usize,
     /// The words that give the outcomes. One that is still to be explained has none.
     pub outcomes: Vec<(String, Option<Outcome>)>,
@@ -71,6 +73,36 @@ pub struct PreviewCell {
     /// It has a problem, or waits for an answer.
     pub unread: bool,
     pub question: Option<Question>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelPreview {
+    pub inputs: Vec<PreviewInput>,
+    pub values: Vec<PreviewValue>,
+    /// The first of them, in words.
+    pub rules: Vec<(Outcome, Message)>,
+    /// The path and the label of each result whose values could give the outcomes, and the path of the one that does.
+    pub results: Vec<(String, String)>,
+    pub deciding: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PreviewInput {
+    pub field: Field,
+    /// The model does not show its type, so the author may choose one.
+    pub is_guessed: bool,
+}
+
+/// A formula or a table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PreviewValue {
+    pub name: Message,
+    pub kind: Message,
+    /// The formula, or the values that the table gives.
+    pub summary: Message,
+    /// The first rows, and how many more there are.
+    pub rows: Vec<Message>,
+    pub more: usize,
 }
 
 impl Preview {

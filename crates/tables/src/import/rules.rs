@@ -8,9 +8,9 @@ use model::grid::{self, CellError, Notation, Rewrite, Style, output, quoting};
 use model::{Condition, Field, FieldType, Op, Outcome, Rule, Test, Then, request, sentence};
 use serde_json::Value;
 
-use super::expression::Language;
+use super::syntax::Language;
 use super::table::{Column, Table, TypedColumn};
-use super::{ImportOptions, PreviewCell, PreviewRow, Role, kinds};
+use super::{ImportOptions, PreviewCell, PreviewRow, Role, expression, kinds};
 use crate::layout::ABSTAIN;
 use crate::sheet::{Cell, Line};
 use crate::{Correction, Doubts, Place, Question};
@@ -269,7 +269,7 @@ impl<'a> Rules<'a> {
     fn output(&mut self, cell: &Cell, column: &Column, then: &mut Then) -> Result<(), CellError> {
         let is_id = self.id_columns.contains(&column.index) && cell.text.bytes().all(|byte| byte.is_ascii_digit());
         let value = match self.table.language {
-            Some(language) => Some(language.constant(&cell.text)?),
+            Some(language) => Some(expression::constant(language, &cell.text)?),
             // A dash says that there is none.
             None if self.number_columns.contains(&column.index)
                 && ["-", "–", "—", "/"].contains(&cell.text.as_str()) =>

@@ -5,8 +5,8 @@ use model::grid::{self, CellError, Comma, Notation};
 use model::{Condition, Field, FieldType, Op};
 
 use super::comparisons::Comparisons;
-use super::expression::Language;
-use super::{ImportOptions, Role};
+use super::syntax::{HitPolicy, Language};
+use super::{ImportOptions, Role, expression};
 use crate::limits::Limit;
 use crate::settings::Settings;
 use crate::sheet::{Line, Lookalikes, field_named, letters};
@@ -16,6 +16,8 @@ use crate::{Error, FileOptions, LeftOut, Question};
 pub struct Table {
     /// What its cells are written in. A spreadsheet has none.
     pub language: Option<Language>,
+    /// That of a DMN table.
+    pub hit_policy: Option<HitPolicy>,
     pub name: Option<String>,
     pub description: Option<String>,
     pub sheets: Vec<String>,
@@ -136,7 +138,7 @@ impl Table {
 
     pub fn read(&self, text: &str, field: &Field, notation: &Notation) -> Result<Condition, CellError> {
         match self.language {
-            Some(language) => language.test(text, field, notation),
+            Some(language) => expression::test(language, text, field, notation),
             None => grid::read_cell(text, field, notation),
         }
     }
@@ -179,17 +181,9 @@ pub fn declared<'a>(
     find(known).or_else(|| find(&options.catalog))
 }
 
-/// A format's hit policies are those that give `one` result, and those that give `several`.
-pub fn check_hit_policy(found: &str, one: &[&str], several: &[&str]) -> Result<(), Message> {
-    match found {
-        _ if one.contains(&found) => Ok(()),
-        _ if several.contains(&found) => Err(msg!("import-hit-policy-several", found = found)),
-        _ => Err(msg!(
-            "import-hit-policy-unknown",
-            known = Message::or(one.iter().copied().map(Message::verbatim)),
-            found = found
-        )),
-    }
+pub fn check_hit_policy(found: &str, known: &[&str]) -> Result<(), Message> {
+    let names = || Message::or(known.iter().copied().map(Message::verbatim));
+    if known.contains(&found) { Ok(()) } else { Err(msg!("import-hit-policy-unknown", known = names(), found = found)) }
 }
 
 /// A reader calls this before it does any work for each column of each rule.

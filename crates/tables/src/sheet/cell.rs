@@ -111,7 +111,7 @@ impl Cell {
         let is_stored = kind.is_ordered() && matches!(self.flaw, Some(Flaw::Yearless | Flaw::Scaled(_)));
         self.fault().filter(|_| !is_stored).map_or(Ok(()), Err)?;
         match kind.family() {
-            FieldType::List if self.text.starts_with('[') => {
+            FieldType::List | FieldType::Items if self.text.starts_with('[') => {
                 Ok(json::parse(self.text.as_bytes(), limits::REQUEST_LEVELS)
                     .map_err(|error| Message::verbatim(error.to_string()))?)
             }

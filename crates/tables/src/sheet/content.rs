@@ -90,8 +90,11 @@ pub struct Outline {
 }
 
 pub fn outline(bytes: &[u8], options: &FileOptions) -> Outline {
-    let read = Content::of(bytes, options).and_then(|content| content.sheets(options));
-    let sheets = read.map(|(sheets, _)| sheets).unwrap_or_default();
+    // XML and JSON have no rows to choose the headings from.
+    let is_code =
+        |content: &Content| matches!(content, Content::Text(text) if text.trim_start().starts_with(['<', '{']));
+    let content = Content::of(bytes, options).ok().filter(|content| !is_code(content));
+    let sheets = content.and_then(|content| content.sheets(options).ok()).map(|(sheets, _)| sheets).unwrap_or_default();
     let named = sheets.iter().find(|sheet| sheet.name == options.sheet);
     let shown = named.or_else(|| sheets.iter().min_by_key(|sheet| sheet.is_hidden));
     let row = |line: &Line| {

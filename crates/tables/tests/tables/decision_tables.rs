@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{import, import_with, refusal, sentences};
 
-fn dmn(hit_policy: &str, columns: &str, rules: &[(&[&str], &str)]) -> String {
+pub fn dmn(hit_policy: &str, columns: &str, rules: &[(&[&str], &str)]) -> String {
     let entry = |tag: &str, text: &str| format!("<{tag}><text><![CDATA[{text}]]></text></{tag}>");
     let rule = |(tests, result): &(&[&str], &str)| {
         let tests: String = tests.iter().map(|test| entry("inputEntry", test)).collect();
@@ -20,7 +20,7 @@ fn dmn(hit_policy: &str, columns: &str, rules: &[(&[&str], &str)]) -> String {
     )
 }
 
-fn input(expression: &str, kind: &str) -> String {
+pub fn input(expression: &str, kind: &str) -> String {
     format!(r#"<input><inputExpression typeRef="{kind}"><text>{expression}</text></inputExpression></input>"#)
 }
 
@@ -43,21 +43,22 @@ fn a_priority_table_is_sorted_and_keeps_its_allowed_values_and_defaults() {
         {"path": "limit", "type": "number"},
     ]);
     assert_eq!(json!(policy.fields), fields);
-    assert_eq!(sentence::condition(&policy.scope, &policy.fields).text(), "score is less than 100");
+    let scope = "score is less than 100 and score is between 0 and 100 and tier is one of a, b";
+    assert_eq!(sentence::condition(&policy.scope, &policy.fields).text(), scope);
     assert_eq!(json!(policy.otherwise), json!({"outcome": "PROMPT_USER", "outputs": {"Risk class": null}}));
 }
 
 #[test]
 fn dmn_that_means_more_than_a_policy_is_refused() {
     let cases = [
-        ("COLLECT", "a", "number", "1", "1", "its hit policy COLLECT"),
+        ("LAST", "a", "number", "1", "1", "its hit policy “LAST”"),
         ("PRIORITY", "a", "number", "1", "1", "needs an output that lists its values"),
-        ("FIRST", "a + b", "number", "1", "1", "input 1 is “a + b”"),
-        ("FIRST", "a", "time", "-", "1", "the type “time”"),
-        ("FIRST", "a", "number", "> 2 * 3", "1", "rule 1, column “a”: “* 3” is not a constant or a simple test of DMN"),
+        ("FIRST", "a +", "number", "1", "1", "input 1: it ends too early"),
+        ("FIRST", "a", "time", "> time(\"10:00:00\")", "1", "no function “time”"),
+        ("FIRST", "a", "number", "> 2 3", "1", "rule 1, column “a”: “3” cannot be read as an expression of DMN"),
         ("FIRST", "a", "string", "gold", "1", "rule 1: there is no valid field \"gold\""),
         ("FIRST", "a", "string", "matches(?, \"x\")", "1", "is not a constant"),
-        ("FIRST", "a", "number", "1", "a * 2", "“a * 2” is not a constant"),
+        ("FIRST", "a", "number", "1", "b * 2", "“b * 2” is not a constant"),
     ];
     for (hit_policy, expression, kind, test, result, message) in cases {
         let refusal = refusal(dmn(hit_policy, &(input(expression, kind) + "<output/>"), &[(&[test], result)]));
@@ -124,10 +125,9 @@ fn cells_follow_the_language_of_their_engine() {
         ("? < 1 or ? > 5 and ? < 9", Some("x is less than 1 or (x is more than 5 and x is less than 9)"), None),
         ("< 1 or > 5 and < 9", None, Some("(x is less than 1 or x is more than 5) and x is less than 9")),
         ("not contains($, 'a')", None, Some("not (x contains a)")),
-        ("0-500", None, None),
         ("35%", None, None),
         ("over 5", None, None),
-        ("TRUE", None, None),
+        ("($ > 1 and $ < 5)", None, None),
     ];
     for (cell, in_feel, in_zen) in cases {
         assert_eq!((feel(cell).as_deref(), zen(cell).as_deref()), (in_feel, in_zen), "{cell}");
@@ -135,15 +135,15 @@ fn cells_follow_the_language_of_their_engine() {
 }
 
 #[test]
-fn any_other_graph_is_refused() {
+fn a_graph_that_cannot_be_carried_over_is_refused() {
     let cases = [
-        ("/nodes/1/content/hitPolicy", json!("collect"), "its hit policy collect"),
+        ("/nodes/1/content/hitPolicy", json!("collect"), "needs an output path"),
         ("/nodes/1/content/hitPolicy", json!("FIRST"), "its hit policy “FIRST” is not spelled like first"),
         ("/edges/0/sourceId", json!(null), "edges[0].sourceId: invalid type: null"),
-        ("/nodes/1/content/inputs/1/field", json!("len(items)"), "holds expressions"),
-        ("/nodes/1/content/rules/0/c", json!("total * 2"), "rule 1, column “fee.percent”"),
-        ("/nodes/0/type", json!("functionNode"), "this functionNode has no place"),
-        ("/edges", json!([]), "requests do not all pass through it"),
+        ("/nodes/1/content/inputs/1/field", json!("rand(9)"), "input 2: a policy has no function “rand”"),
+        ("/nodes/1/content/rules/0/c", json!("total *"), "rule 1, column “fee.percent”"),
+        ("/nodes/0/type", json!("functionNode"), "exactly one input node"),
+        ("/edges", json!([]), "nothing is connected"),
     ];
     for (place, value, message) in cases {
         let mut graph = graph();

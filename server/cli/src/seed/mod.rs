@@ -98,14 +98,17 @@ async fn start_instances(service: &Service, agent: &Caller, machine: &Machine) -
     Ok(())
 }
 
-/// Every field of the examples, with all their actions, and one that only the generated traffic has.
+/// Every request field of the examples, with all their actions, and one that only the generated traffic has.
 fn catalog(templates: &[Document]) -> Vec<CatalogField> {
     let mut catalog: Vec<CatalogField> = Vec::new();
     let email = Field { label: Some(t!("seed-email")), ..Field::new(traffic::SENSITIVE, FieldType::Text) };
-    for field in templates.iter().flat_map(Document::fields).chain([&email]) {
+    for field in templates.iter().flat_map(Document::fields).filter(|field| !field.is_calculated()).chain([&email]) {
         match catalog.iter_mut().find(|entry| entry.field.path == field.path) {
-            Some(entry) => entry.field.suggestions.extend_from_slice(&field.suggestions),
-            None => catalog.push(CatalogField { field: field.clone(), group: group(&field.path) }),
+            Some(CatalogField { field: Field { suggestions, .. }, .. }) => {
+                let new = Vec::from_iter(field.suggestions.iter().filter(|it| !suggestions.contains(it)).cloned());
+                suggestions.extend(new);
+            }
+            None => catalog.push(CatalogField { field: field.clone(), group: group(&field.path), table: None }),
         }
     }
     catalog
@@ -117,6 +120,8 @@ fn group(path: &str) -> Option<String> {
     Some(match path {
         ACTION_NAME => return None,
         _ if starts_with(&["user."]) => t!("seed-group-user"),
+        _ if starts_with(&["applicant."]) => t!("seed-group-applicant"),
+        _ if starts_with(&["booking."]) => t!("seed-group-booking"),
         _ if starts_with(&["order."]) => t!("seed-group-order"),
         _ if starts_with(&["ticket."]) => t!("seed-group-ticket"),
         _ if starts_with(&["action.params.", "amount", "reason"]) && !starts_with(&["action.params.recipient"]) => {

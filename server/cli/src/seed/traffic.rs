@@ -67,6 +67,7 @@ fn random_request(random: &mut SeededRandom, tests: &[&Request]) -> Request {
         ..55 => transfer(random),
         55..75 => refund(random),
         75..80 => json!({"action": {"name": "export_report"}}),
+        80..90 => loan(random),
         _ => Value::Object((*random.pick(tests)).clone()),
     };
     let mut made = made.as_object().cloned().unwrap_or_default();
@@ -86,6 +87,27 @@ fn transfer(random: &mut SeededRandom) -> Value {
     json!({
         "action": {"name": "transfer_funds", "params": {"amount": amount, "payee": payee}},
         "user": {"role": role, "is_new": random.below(10) == 0, "age": 19 + random.below(45)},
+    })
+}
+
+fn loan(random: &mut SeededRandom) -> Value {
+    let amount = 500 * (1 + random.below(24));
+    let months = 6 * (1 + random.below(8));
+    json!({
+        "action": {
+            "name": "grant_loan",
+            "params": {"amount": amount, "months": months, "monthly_payment": amount * 11 / 10 / months},
+        },
+        "applicant": {
+            "monthly_income": 100 * (15 + random.below(35)),
+            "monthly_debts": 50 * random.below(12),
+            "in_arrears": random.below(20) == 0,
+            "missed_payments": random.below(5) == 0,
+            "current_account": random.pick(&["overdrawn", "low", "in_credit", "in_credit"]),
+            "savings": 100 * random.below(20),
+            "years_employed": random.below(10),
+            "housing": random.pick(&["own", "rent"]),
+        },
     })
 }
 

@@ -42,6 +42,7 @@ pub fn CellInput(table: TableState) -> impl IntoView {
     let offered = move || {
         let offered = match column.get() {
             Some(Column::Field(field)) => field.offered().to_vec(),
+            Some(Column::Result(result)) => result.field.iter().flat_map(|field| field.offered()).cloned().collect(),
             Some(Column::Outcome) => Outcome::ALL.map(|outcome| outcome.label().into()).to_vec(),
             _ => Vec::new(),
         };

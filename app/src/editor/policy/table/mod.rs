@@ -1,4 +1,4 @@
-//! The policy as a decision table: a column for each field and a row for each rule.
+//! The rules, or a lookup table, as a grid: a column for each field and a row for each rule.
 
 mod input;
 mod refusal;
@@ -19,6 +19,7 @@ use super::cards::{OtherwiseCard, ScopeCard};
 use super::guarantees::Guarantees;
 use super::rule_list::RuleList;
 use super::toolbar::{SelectionBar, Toolbar};
+use super::values::{TableHeading, TableOtherwise};
 use crate::browser;
 use crate::canvas::Target;
 use crate::components::{Icon, Windowed};
@@ -31,6 +32,16 @@ const CONDITIONS_IN_VIEW: usize = 2;
 /// `on_card` is asked to show the rule with this id as a card. `alone` asks for the editor's full width.
 #[component]
 pub fn Table(#[prop(into)] on_card: Callback<(String,)>, alone: RwSignal<bool>) -> impl IntoView {
+    grid(Some(on_card), alone, view! { <ScopeCard /> }.into_any(), view! { <OtherwiseCard /><Guarantees /> }.into_any())
+}
+
+#[component]
+pub fn LookupTable(id: String, alone: RwSignal<bool>) -> impl IntoView {
+    RuleList::provide(expect_context(), Some(id.clone()));
+    grid(None, alone, view! { <TableHeading id=id.clone() /> }.into_any(), view! { <TableOtherwise id /> }.into_any())
+}
+
+fn grid(on_card: Option<Callback<(String,)>>, alone: RwSignal<bool>, above: AnyView, below: AnyView) -> AnyView {
     let draft = expect_context::<Draft>();
     let list = expect_context::<RuleList>();
     let table = TableState::new(draft, list);
@@ -47,12 +58,13 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>, alone: RwSignal<bool>) 
             }
         });
     }
-    let heading = |column: &Column| {
+    let heading = move |column: &Column| {
         let (class, lead) = match column {
             Column::Name => ("", String::new()),
             Column::Field(_) => ("", t!("table-when")),
             Column::Outcome => ("first-then", t!("table-then")),
-            Column::Message | Column::Output(_) => ("", t!("table-with")),
+            Column::Result(_) if list.is_table() => ("result-cell", t!("table-then")),
+            Column::Message | Column::Output(_) | Column::Result(_) => ("", t!("table-with")),
         };
         view! {
             <div role="columnheader" class=format!("clip {class}")>
@@ -67,13 +79,17 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>, alone: RwSignal<bool>) 
     };
     let scroll_hint = move || {
         let conditions = table.columns.read().iter().filter(|column| matches!(column, Column::Field(_))).count();
-        (conditions > CONDITIONS_IN_VIEW && !alone.get())
+        (conditions > CONDITIONS_IN_VIEW && !alone.get() && !list.is_table())
             .then(|| view! { <small>{t!("table-scroll-hint", conditions = conditions)}</small> })
+    };
+    let (takes, last, add_label) = match list.is_table() {
+        true => ("rule", t!("row-drop-last"), t!("row-add")),
+        false => ("outcome rule", t!("rule-drop-last"), t!("rule-add")),
     };
     let row = move |id: String| view! { <TableRow id table on_card /> }.into_any();
     view! {
         <div class="rules wide">
-            <ScopeCard />
+            {above}
             <Toolbar />
             {scroll_hint}
             <div id="rule-table">
@@ -83,10 +99,10 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>, alone: RwSignal<bool>) 
                     class="card grid"
                     role="grid"
                     tabindex="-1"
-                    aria-label=t!("rules-heading")
+                    aria-label=if list.is_table() { t!("rows-heading") } else { t!("rules-heading") }
                     aria-multiselectable="true"
                     aria-rowcount=move || list.listed.read().len() + 1
-                    style=move || format!("--columns:{}", table.columns.read().len() - 1)
+                    style=move || format!("--columns:{}", table.columns.read().len().max(2) - 1)
                     data-drop=Target::Columns.write()
                     data-accepts="block"
                     data-stops="block"
@@ -105,12 +121,12 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>, alone: RwSignal<bool>) 
                     type="button"
                     class="btn small"
                     data-drop=Target::NewRule.write()
-                    data-accepts="outcome rule"
-                    data-stops="outcome rule"
-                    data-say=t!("rule-drop-last")
+                    data-accepts=takes
+                    data-stops=takes
+                    data-say=last
                     on:click=add
                 >
-                    <Icon name="plus" />{t!("rule-add")}
+                    <Icon name="plus" />{add_label}
                 </button>
                 <button type="button" class="btn small" title="Ctrl+D" on:click=move |_| table.fill_down()>
                     <Icon name="lower" />{t!("table-fill-down")}
@@ -122,10 +138,10 @@ pub fn Table(#[prop(into)] on_card: Callback<(String,)>, alone: RwSignal<bool>) 
                     {t!("table-help")}
                 </small>
             </div>
-            <OtherwiseCard />
-            <Guarantees />
+            {below}
         </div>
         <RefusalNote table />
         <SelectionBar />
     }
+    .into_any()
 }

@@ -4,12 +4,12 @@ use findings::Severity;
 use leptos::prelude::*;
 use messages::t;
 use model::grid::Style;
-use model::{Column, Condition, Part, sentence};
+use model::{Column, Condition, sentence};
 use web_sys::PointerEvent;
 
 use super::state::{TableState, cell_id, has_focus};
 use crate::browser;
-use crate::canvas::Target;
+use crate::canvas::{ConditionLine, Target};
 use crate::components::{Icon, OutcomeBadge};
 use crate::draft::{Checks, Draft};
 use crate::editor::findings::{Remarks, severity_look};
@@ -17,12 +17,12 @@ use crate::editor::policy::rule_card::RuleHandles;
 use crate::editor::policy::rule_list::RuleList;
 
 #[component]
-pub fn TableRow(id: String, table: TableState, on_card: Callback<(String,)>) -> impl IntoView {
+pub fn TableRow(id: String, table: TableState, on_card: Option<Callback<(String,)>>) -> impl IntoView {
     let draft = expect_context::<Draft>();
     let checks = expect_context::<Checks>();
     let list = expect_context::<RuleList>();
     let (rule, index) = list.rule(id.clone());
-    let part = StoredValue::new(Part::Rule(id.clone()));
+    let part = StoredValue::new(list.part(id.clone()));
     let id = StoredValue::new(id);
     let row = Memo::new(move |_| {
         let listed = list.listed.read();
@@ -31,7 +31,21 @@ pub fn TableRow(id: String, table: TableState, on_card: Callback<(String,)>) -> 
         if unfiltered { index.get() } else { listed.iter().position(|found| *found == *id).unwrap_or(0) }
     });
     let number = move || index.get().saturating_add(1);
-    let name = Signal::derive(move || t!("rule-name-inline", number = number()));
+    let name = Signal::derive(move || match list.is_table() {
+        true => t!("row-name-inline", number = number()),
+        false => t!("rule-name-inline", number = number()),
+    });
+    // A table's row has no card, so its conditions unfold in place.
+    let is_unfolded = RwSignal::new(false);
+    let open = move |_| match on_card {
+        Some(on_card) => on_card.run((id.get_value(),)),
+        None => is_unfolded.update(|is_unfolded| *is_unfolded = !*is_unfolded),
+    };
+    let blocks = move || {
+        is_unfolded.get().then(|| {
+            view! { <div role="gridcell" class="rest row-blocks"><ConditionLine part=part.get_value() name /></div> }
+        })
+    };
     let texts = Memo::new(move |_| Column::texts(&table.columns.read(), &rule.read(), Style::Screen));
     // Moving the cursor redraws only the rows that it touches.
     let marked = Memo::new(move |_| {
@@ -66,6 +80,7 @@ pub fn TableRow(id: String, table: TableState, on_card: Callback<(String,)>) -> 
                 id=cell_id(here)
                 class:cursor=at_cursor
                 class:first-then={*kind == Column::Outcome}
+                class:result-cell={list.is_table() && matches!(kind, Column::Result(_))}
                 aria-selected=chosen.to_string()
                 on:pointerdown=press
                 on:pointerenter=sweep
@@ -77,6 +92,7 @@ pub fn TableRow(id: String, table: TableState, on_card: Callback<(String,)>) -> 
     };
     let rest = move || {
         let said = match (&texts.read().1, &rule.read().when) {
+            (_, Condition::Blank) if list.is_table() => t!("row-no-condition"),
             (_, Condition::Blank) => t!("table-no-condition"),
             (Some(rest), _) => {
                 t!(
@@ -84,14 +100,15 @@ pub fn TableRow(id: String, table: TableState, on_card: Callback<(String,)>) -> 
                     condition = sentence::condition(&Condition::All(vec![rest.clone()]), &draft.fields.read())
                 )
             }
+            (None, when) if *when == Condition::ALWAYS && list.is_table() => t!("row-always"),
             (None, when) if *when == Condition::ALWAYS => t!("table-always"),
             (None, _) => return None,
         };
         Some(view! {
             <div role="gridcell" class="rest row">
                 <span>{said}</span>
-                <button type="button" class="link" on:click=move |_| on_card.run((id.get_value(),))>
-                    {t!("table-open-card")}
+                <button type="button" class="link" on:click=open>
+                    {if list.is_table() { t!("row-open-blocks") } else { t!("table-open-card") }}
                 </button>
             </div>
         })
@@ -116,17 +133,20 @@ pub fn TableRow(id: String, table: TableState, on_card: Callback<(String,)>) -> 
     view! {
         <div
             role="row"
-            class:decides=move || checks.is_decided_by(&id.read_value())
+            class:decides=move || {
+                if list.is_table() { draft.applies(&part.read_value()) } else { checks.is_decided_by(&id.read_value()) }
+            }
             class:selected=move || list.is_selected(&id.read_value())
             aria-rowindex=move || row.get() + 2
             data-drop=Target::Card(part.get_value()).write()
-            data-accepts="outcome rule"
+            data-accepts=if list.is_table() { "rule" } else { "outcome rule" }
             data-stops="rule"
-            data-say=move || t!("rule-drop-before", number = number())
+            data-say=move || t!("row-drop-before", row = name.get())
         >
             <div role="rowheader"><RuleHandles id=id.get_value() name /><span class="num">{number}</span>{flag}</div>
             {move || table.columns.read().iter().zip(&texts.read().0).enumerate().map(cell).collect_view()}
             {rest}
+            {blocks}
             {remarks}
         </div>
     }

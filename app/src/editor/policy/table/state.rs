@@ -35,7 +35,23 @@ pub struct TableState {
 
 impl TableState {
     pub fn new(draft: Draft, list: RuleList) -> Self {
-        let columns = Memo::new(move |_| draft.policy(Column::all));
+        let columns = Memo::new(move |old: Option<&Vec<Column>>| {
+            let own = draft.added_columns.get().into_iter().filter(|(table, _)| *table == list.table());
+            // A table's column does not vanish with the last cell that tests it.
+            let kept = old.into_iter().flatten().filter_map(|column| match column {
+                Column::Field(field) if list.is_table() => Some(field.path.clone()),
+                _ => None,
+            });
+            let added = Vec::from_iter(own.map(|(_, path)| path).chain(kept));
+            let columns = list.rows(|rows| {
+                let mut columns = rows.columns(&added, &draft.formula_fields.read());
+                let is_named = rows.table.is_none_or(|table| table.rules.iter().any(|row| row.name.is_some()));
+                columns.retain(|column| is_named || *column != Column::Name);
+                columns
+            });
+            // A table that is being removed has none, and the grid needs one.
+            if columns.is_empty() { vec![Column::Name] } else { columns }
+        });
         let corners = RwSignal::new([(0, 0); 2]);
         let cursor = Memo::new(move |_| within(corners.get()[1], list, columns));
         Self { draft, list, columns, cursor, corners, typing: RwSignal::new(None), refusal: RwSignal::new(None) }
@@ -89,14 +105,16 @@ impl TableState {
         let listed = self.list.listed.get_untracked();
         let columns = self.columns.get_untracked();
         let document = self.draft.now();
-        let Some(policy) = document.as_policy() else { return false };
+        let Some(rows) = document.as_policy().and_then(|policy| policy.rows(self.list.table().as_deref())) else {
+            return false;
+        };
         let (row, column) = attempt.corner;
         let Attempt { block, notation, .. } = &attempt;
         let ids = &listed[row.min(listed.len())..];
         let filtered =
             self.list.filter.get_untracked() != RuleFilter::All || !self.list.search.read_untracked().trim().is_empty();
         let added = block.len().saturating_sub(ids.len());
-        let edit = match policy.write_block(ids, &columns[column..], block, notation) {
+        let edit = match rows.write_block(ids, &columns[column..], block, notation) {
             Ok(_) if added > 0 && filtered && !attempt.lifts_filter => Err(Refusal::of_filter(&attempt, added)),
             edit => edit.map_err(|error| Refusal::of_cell(&attempt, error)),
         };
@@ -130,11 +148,9 @@ impl TableState {
     ) -> (Vec<Vec<String>>, usize) {
         let listed = self.list.listed.get();
         let all = self.columns.get();
-        let document = self.draft.now();
-        let ids: std::collections::HashSet<_> = listed.get(rows).into_iter().flatten().collect();
-        let rules =
-            document.as_policy().into_iter().flat_map(|policy| &policy.rules).filter(|rule| ids.contains(&rule.id));
-        let rows: Vec<_> = rules.map(|rule| Column::texts(&all, rule, style)).collect();
+        let ids = listed.get(rows).unwrap_or_default();
+        let texts = |(_, rule): (_, std::sync::Arc<_>)| Column::texts(&all, &rule, style);
+        let rows: Vec<_> = untrack(|| self.list.rows(|rows| rows.find(ids).map(texts).collect()));
         let partial = rows.iter().filter(|(_, rest)| rest.is_some()).count();
         (rows.into_iter().map(|(texts, _)| texts[columns.clone()].to_vec()).collect(), partial)
     }

@@ -21,6 +21,10 @@ impl ValuePartition {
             match family {
                 FieldType::Boolean => candidates.extend([false, true].map(Value::from)),
                 FieldType::List => candidates.push(Value::Array(Vec::new())),
+                FieldType::Items if self.families.contains(&FieldType::List) => {
+                    candidates.extend([Value::from([FILLERS[0]]), Value::from([serde_json::Map::new()])]);
+                }
+                FieldType::Items => candidates.push(Value::Array(Vec::new())),
                 FieldType::Choice | FieldType::Text => {
                     candidates.extend(self.texts(fields, count).into_iter().map(Value::from));
                 }

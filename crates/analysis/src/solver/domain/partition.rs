@@ -109,6 +109,14 @@ impl ValuePartition {
         for &(reader, predicate) in &usage.tests {
             partition.add_test(&usage.fields[reader], predicate, &mut marks);
         }
+        for (reader, constant) in &usage.constants {
+            partition.add_constant(&usage.fields[*reader], constant.clone(), &mut marks);
+        }
+        if usage.is_measured {
+            partition
+                .constants
+                .extend(partition.members[0].keys().filter(|member| member.as_text().is_none()).cloned());
+        }
         partition.constants.sort();
         partition.constants.dedup();
         partition.marks = marks.into_values().collect();
@@ -154,6 +162,7 @@ impl ValuePartition {
                 (Identity::During(days, *from, *to, zone_name), Mark::During(window.clone()))
             }
             Predicate::Present | Predicate::Missing | Predicate::CompareOther { .. } => return,
+            Predicate::InOther { .. } | Predicate::ItemsOther { .. } | Predicate::InIpRange(_) => return,
         };
         if let Some(address) = address(predicate).filter(|address| !self.of_tests.contains_key(address)) {
             let id = self.add_mark(mark, folds, marks);
@@ -219,6 +228,7 @@ impl ValuePartition {
     pub fn scalar(&self, value: &Value) -> Option<Scalar> {
         match value {
             Value::String(text) => Some(Scalar::Text(self.compared(text))),
+            Value::Array(entries) => Some(Scalar::Bool(entries.is_empty())),
             _ => self.typed(value).1,
         }
     }
@@ -233,6 +243,7 @@ impl ValuePartition {
             Value::String(text) => read(FieldType::Date, &|| parse_date(text).map(Scalar::Date))
                 .or_else(|| read(FieldType::Datetime, &|| parse_instant(text).map(Scalar::Instant)))
                 .unwrap_or((FieldType::Text, None)),
+            _ if !self.families.contains(&FieldType::List) || value[0].is_object() => (FieldType::Items, None),
             _ => (FieldType::List, None),
         }
     }
@@ -248,6 +259,10 @@ impl ValuePartition {
         };
         let marks = self.others.iter().filter(has).copied().collect();
         let mut key = Key { family, marks, place: 0, name: None, closed: false };
+        if family == FieldType::List && self.families.contains(&FieldType::Items) {
+            // The empty array is the only value that a list and items can both read.
+            key.place = value.as_array().is_some_and(Vec::is_empty).into();
+        }
         if let Some(scalar) = &scalar {
             let place = self.constants.binary_search(scalar);
             let lists = self.members[0].get(scalar);

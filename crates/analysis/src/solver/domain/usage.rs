@@ -1,6 +1,6 @@
 //! The input from which the classes of a path are made.
 
-use model::{CompiledField, Predicate};
+use model::{CompiledField, Predicate, Scalar};
 
 /// All that the documents say about one path.
 #[derive(Default)]
@@ -9,6 +9,10 @@ pub struct Usage<'a> {
     pub fields: Vec<CompiledField>,
     /// Each test, with its declaration's index.
     pub tests: Vec<(usize, &'a Predicate)>,
+    /// More values that need classes of their own, each with its declaration's index.
+    pub constants: Vec<(usize, Scalar)>,
+    /// Its numbers or times take part in arithmetic, so each class must be one stretch of them.
+    pub is_measured: bool,
 }
 
 impl Usage<'_> {

@@ -22,6 +22,8 @@ pub(super) enum Collection {
     Tests,
     Actions,
     Limits,
+    Tables,
+    AcceptedWarnings,
     /// The members of a group.
     Conditions,
     /// Items that are known by this key alone, such as fields and states.
@@ -46,6 +48,8 @@ impl Collection {
             "tests" => Self::Tests,
             "actions" => Self::Actions,
             "limits" => Self::Limits,
+            "tables" => Self::Tables,
+            "accepted_warnings" => Self::AcceptedWarnings,
             _ => Self::Keyed(
                 ["id", "action", "param", "path", "name"].into_iter().find(|key| sample.get(key).is_some())?,
             ),
@@ -54,10 +58,10 @@ impl Collection {
 
     fn id_key(self) -> Option<&'static str> {
         match self {
-            Self::Rules | Self::Transitions | Self::Guarantees | Self::Actions => Some("id"),
+            Self::Rules | Self::Transitions | Self::Guarantees | Self::Actions | Self::Tables => Some("id"),
             Self::Tests => Some("name"),
             Self::Keyed(key) => Some(key),
-            Self::Limits | Self::Conditions => None,
+            Self::Limits | Self::AcceptedWarnings | Self::Conditions => None,
         }
     }
 
@@ -76,9 +80,13 @@ impl Collection {
         self == Self::Tests || self.is_numbered(item)
     }
 
-    /// The item without what an author would not miss: a serial number, and where its box stands.
+    /// The item without what an author would not miss: a serial number, and where its box stands. Two people who
+    /// accept one warning have accepted the same, whatever their reasons.
     fn content(self, item: &Value) -> Value {
-        without(item, if self.is_numbered(item) { "id" } else { "position" })
+        match self {
+            Self::AcceptedWarnings => without(item, "reason"),
+            _ => without(item, if self.is_numbered(item) { "id" } else { "position" }),
+        }
     }
 
     /// For each item of `side`, its place in `base`.
@@ -96,6 +104,7 @@ impl Collection {
         let allowance = by(&["approvals", "seconds"]);
         let counter = by(&["per"]);
         let field = by(&["field"]);
+        let warning = by(&["code", "subject", "advisory"]);
         let description = |item: &Value| item["description"].as_str().map(String::from);
         let parameters = |item: &Value| {
             let properties = &item["parameters"]["properties"];
@@ -106,8 +115,9 @@ impl Collection {
             Self::Transitions | Self::Guarantees | Self::Tests => &[&exact, &id, &content],
             Self::Actions => &[&exact, &id, &content, &description, &parameters],
             Self::Limits => &[&exact, &period, &allowance, &counter],
+            Self::AcceptedWarnings => &[&exact, &warning],
             Self::Conditions => &[&exact, &outline, &field],
-            Self::Keyed(_) => &[&exact, &id],
+            Self::Tables | Self::Keyed(_) => &[&exact, &id],
         };
         let pairs = align(base, side, keys).into_iter().map(|(places, _)| places);
         pairs.filter(|places| places.after.is_some()).map(|places| places.before).collect()
@@ -203,7 +213,8 @@ impl Merger<'_> {
                 if collection.is_numbered(&mine) && theirs["id"] != base["id"] {
                     mine["id"] = theirs["id"].clone();
                 }
-                merger.value(Sides { mine: Some(&mine), ..sides }, Shape::Plain)
+                let shape = if collection == Collection::Tables { Shape::Table } else { Shape::Plain };
+                merger.value(Sides { mine: Some(&mine), ..sides }, shape)
             }
             _ => merger.whole(sides),
         })
@@ -265,7 +276,8 @@ impl Merger<'_> {
             };
             known.insert(new.clone());
             value[key] = new.as_str().into();
-            self.renumbered.extend((collection == Collection::Rules).then_some((old, new)));
+            let is_rule = collection == Collection::Rules && self.path.len() == 1;
+            self.renumbered.extend(is_rule.then_some((old, new)));
         }
     }
 }

@@ -15,12 +15,15 @@ pub(super) struct OpenConflict {
 }
 
 impl OpenConflict {
-    /// A field or a list that is still used stays whatever is chosen, so there is nothing to ask.
+    /// A field, a table or a list that is still used stays whatever is chosen, so there is nothing to ask.
     pub(super) fn needs_no_choice(&self, merged: &Document) -> bool {
         match self.removed.as_deref() {
             Some([PathStep::Key(key), PathStep::Key(name)]) if key == "lists" => merged.uses_list(name),
             Some([PathStep::Key(key), PathStep::Item(_, field)]) if key == "fields" => {
-                field["path"].as_str().is_some_and(|path| merged.reads(path))
+                field["path"].as_str().is_some_and(|path| merged.mentions(path))
+            }
+            Some([PathStep::Key(key), PathStep::Item(_, table)]) if key == "tables" => {
+                merged.fields().iter().any(|field| field.table.as_deref().is_some_and(|id| table["id"] == id))
             }
             _ => false,
         }

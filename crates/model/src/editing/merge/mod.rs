@@ -18,6 +18,7 @@ use self::merger::Merger;
 use self::shape::Shape;
 use self::sides::Sides;
 use self::wording::Wording;
+use crate::editing::accepted;
 use crate::meaning::{Document, DocumentError};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +63,7 @@ pub fn merge(
     references::restore_used(&mut document, &mine, &theirs);
 
     let Merger { mut open, renumbered, .. } = merger;
+    accepted::settle(&mut document, &mine, &theirs, &renumbered);
     open.retain(|found| !found.needs_no_choice(&document));
     Ok(Merged { document, conflicts: open.into_iter().map(|found| found.conflict).collect(), renumbered })
 }

@@ -1,4 +1,4 @@
-//! Parts that other parts name: lists, states and fields. A merge never leaves a name that points at nothing.
+//! Parts that other parts name: lists, states, fields and tables. A merge never leaves a name that points at nothing.
 
 use std::collections::HashSet;
 
@@ -9,12 +9,15 @@ use super::conflict::{ConflictId, Keep};
 use super::merger::Merger;
 use crate::editing::{Edit, MachineEdit, fresh_name, naming};
 use crate::meaning::machine::{State, Transition};
-use crate::meaning::{Document, Field, Machine};
+use crate::meaning::{Document, Field, Machine, Table};
 
 #[derive(Clone, Copy, Hash)]
 enum Named {
     List,
     State,
+    Table,
+    /// A calculated field. The path of any other is not the author's to choose.
+    Value,
 }
 
 impl Named {
@@ -22,16 +25,21 @@ impl Named {
         match self {
             Self::List => document.lists().keys().cloned().collect(),
             Self::State => states(document).iter().map(|state| state.id.clone()).collect(),
+            Self::Table => document.tables().iter().map(|table| table.id.clone()).collect(),
+            Self::Value => document.fields().iter().filter(|it| it.is_calculated()).map(|it| it.path.clone()).collect(),
         }
     }
 
     fn rename(self, document: &mut Document, from: &str, to: &str) {
-        let from = from.into();
-        let to = to.into();
-        document.apply(match self {
-            Self::List => Edit::RenameList { from, to },
-            Self::State => MachineEdit::RenameState { from, to }.into(),
-        });
+        match (self, document) {
+            (Self::List, document) => document.apply(Edit::RenameList { from: from.into(), to: to.into() }),
+            (Self::State, document) => {
+                document.apply(MachineEdit::RenameState { from: from.into(), to: to.into() }.into())
+            }
+            (Self::Value, document) => document.apply(Edit::RenameField { from: from.into(), to: to.into() }),
+            (Self::Table, Document::Policy(policy)) => policy.rename_table(from, to),
+            (Self::Table, _) => {}
+        }
     }
 
     /// Whether `new` in `side` is what `old` was in `base`.
@@ -54,7 +62,24 @@ impl Named {
                     None => position(base, old).is_some() && position(base, old) == position(side, new),
                 }
             }
-            (Self::State, ..) => false,
+            (Self::Value, ..) => {
+                Field::find(base.fields(), old).zip(Field::find(side.fields(), new)).is_some_and(|(old, new)| {
+                    let cells = |document: &Document, field: &Field| {
+                        let table = document.definitions().table_of(field);
+                        Vec::from_iter(
+                            table.into_iter().flat_map(Table::settings).filter_map(|set| set.get(&field.path).cloned()),
+                        )
+                    };
+                    let (before, after) = (cells(base, old), cells(side, new));
+                    let has_same_cells =
+                        before.is_empty() && after.is_empty() || before.iter().any(|cell| after.contains(cell));
+                    !old.is_inline()
+                        && !new.is_inline()
+                        && (&old.formula, &old.table, old.kind) == (&new.formula, &new.table, new.kind)
+                        && has_same_cells
+                })
+            }
+            (Self::State | Self::Table, ..) => false,
         }
     }
 
@@ -76,6 +101,14 @@ impl Named {
     fn differs(self, mine: &Document, theirs: &Document, name: &str) -> bool {
         match self {
             Self::List => mine.lists().get(name) != theirs.lists().get(name),
+            Self::Table => {
+                let [mine, theirs] = [mine, theirs].map(|side| side.tables().iter().find(|table| table.id == name));
+                mine != theirs
+            }
+            Self::Value => {
+                let [mine, theirs] = [mine, theirs].map(|side| Field::find(side.fields(), name));
+                mine != theirs || mine.is_some_and(Field::is_block)
+            }
             Self::State => {
                 let found = |side| states(side).iter().find(|state| state.id == name);
                 let both = found(mine).zip(found(theirs));
@@ -100,6 +133,15 @@ impl Merger<'_> {
             if let Some(base) = base.as_deref_mut() {
                 self.follow_renames(named, base, mine, theirs);
             }
+        }
+        if let Some(base) = base.as_deref_mut() {
+            separate_replacements(base, mine, theirs);
+            separate_replacements(base, theirs, mine);
+            // A value that gets another name makes those that read it differ too.
+            while separate_additions(Named::Table, Some(base), mine, theirs)
+                | separate_additions(Named::Value, Some(base), mine, theirs)
+            {}
+            self.follow_renames(Named::Value, base, mine, theirs);
         }
         if let (Some(Document::Machine(base)), Document::Machine(mine), Document::Machine(theirs)) =
             (base, mine, theirs)
@@ -131,7 +173,7 @@ impl Merger<'_> {
                         [msg!("merge-list-name", name = &old), Message::verbatim(mine), Message::verbatim(theirs)];
                     self.ask(ConflictId::of(&(named, &old, mine, theirs)), false, |_, _| words).pick(mine, theirs)
                 }
-                // A state's id only follows its name, and that is asked about later.
+                // A state's id and a value's path only follow its name, and that is asked about later.
                 (_, Some(name), _) | (Some(name), None, _) => name,
             };
             named.rename(base, &old, name);
@@ -187,8 +229,9 @@ impl Merger<'_> {
     }
 }
 
-/// Gives another name to each list or state that both sides added under one name, and that is not the same.
-fn separate_additions(named: Named, base: Option<&Document>, mine: &mut Document, theirs: &Document) {
+/// Gives another name to each part that both sides added under one name, and that is not the same. True if it did.
+fn separate_additions(named: Named, base: Option<&Document>, mine: &mut Document, theirs: &Document) -> bool {
+    let before = named.names(mine);
     let old = HashSet::<_>::from_iter(base.into_iter().flat_map(|base| named.names(base)));
     let others = HashSet::<_>::from_iter(named.names(theirs));
     let renamed = |side| base.map(|base| named.renamed(base, side)).unwrap_or_default();
@@ -203,9 +246,35 @@ fn separate_additions(named: Named, base: Option<&Document>, mine: &mut Document
         };
         if !is_same {
             let own = named.names(mine);
-            let spelt = |name: &str| if matches!(named, Named::State) { name.replace(' ', "_") } else { name.into() };
-            let taken = |name: String| old.contains(&name) || others.contains(&name) || own.contains(&name);
-            named.rename(mine, &name, &spelt(&fresh_name(&name, |name| taken(spelt(name)))));
+            let spelt = |name: &str| if matches!(named, Named::List) { name.into() } else { name.replace(' ', "_") };
+            let taken = |name: String| {
+                old.contains(&name)
+                    || others.contains(&name)
+                    || own.contains(&name)
+                    || matches!(named, Named::Value)
+                        && [&*mine, theirs].iter().any(|side| Field::find(side.fields(), &name).is_some())
+            };
+            let fresh = spelt(&fresh_name(&name, |name| taken(spelt(name))));
+            named.rename(mine, &name, &fresh);
+        }
+    }
+    named.names(mine) != before
+}
+
+/// Removing a value frees its path for the next. Gives another to each value of `side` that has taken the path of one
+/// on which `other` has worked, so that the two are not merged into one.
+fn separate_replacements(base: &Document, side: &mut Document, other: &Document) {
+    let definition = |document: &'_ Document, path: &str| {
+        let field = Field::find(document.fields(), path)?;
+        Some((field.clone(), document.definitions().table_of(field).cloned()))
+    };
+    for old in base.fields().iter().filter(|field| field.is_calculated()) {
+        let [before, own, others] = [base, &*side, other].map(|document| definition(document, &old.path));
+        let is_replaced = own.as_ref().is_some_and(|(new, _)| new.table != old.table);
+        if is_replaced && others != before && others != own {
+            let is_taken = |path: &str| [base, &*side, other].iter().any(|it| Field::find(it.fields(), path).is_some());
+            let to = naming::fresh_identifier(&old.path, is_taken);
+            side.apply(Edit::RenameField { from: old.path.clone(), to });
         }
     }
 }
@@ -233,13 +302,29 @@ fn put_back(base: &Machine, machine: &mut Machine, states: &[&State]) {
     }
 }
 
-/// Brings back each field, list and state that one side removed while the other put it to use.
+/// Brings back the fields and tables of `side` that `merged` names and lacks. True if there were any.
+fn restore_fields(merged: &mut Document, side: &Document) -> bool {
+    let is_missed =
+        |field: &&Field| Field::find(merged.fields(), &field.path).is_none() && merged.mentions(&field.path);
+    let mut edits = Vec::from_iter(side.fields().iter().filter(is_missed).cloned().map(Edit::PutField));
+    let is_missed = |table: &&Table| {
+        merged.tables().iter().all(|kept| kept.id != table.id)
+            && merged.fields().iter().any(|field| field.table.as_ref() == Some(&table.id))
+    };
+    edits.extend(side.tables().iter().filter(is_missed).cloned().map(Edit::PutTable));
+    let restores = !edits.is_empty();
+    merged.apply(Edit::Many(edits));
+    restores
+}
+
+/// Brings back each field, table, list and state that one side removed while the other put it to use.
 pub(super) fn restore_used(merged: &mut Document, mine: &Document, theirs: &Document) {
+    // What comes back may read more that is gone.
+    while restore_fields(merged, theirs) || restore_fields(merged, mine) {}
+    if let Document::Policy(policy) = merged {
+        policy.drop_unused_inline_fields();
+    }
     for side in [theirs, mine] {
-        let is_missed =
-            |field: &&Field| Field::find(merged.fields(), &field.path).is_none() && merged.reads(&field.path);
-        let fields = side.fields().iter().filter(is_missed).cloned().collect();
-        merged.apply(Edit::UseFields(fields));
         for (name, entries) in side.lists() {
             if !merged.lists().contains_key(name) && merged.uses_list(name) {
                 merged.apply(Edit::PutList { name: name.clone(), entries: entries.to_vec() });

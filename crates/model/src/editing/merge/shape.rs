@@ -13,6 +13,8 @@ pub(super) enum Shape {
     Named(&'static Shape),
     Parameters,
     Position,
+    /// Its `otherwise` holds terms, where a policy's holds an outcome.
+    Table,
 }
 
 impl Shape {
@@ -21,8 +23,8 @@ impl Shape {
             "when" | "scope" | "preconditions" => Self::Condition,
             "roles" | "values" | "enum" | "never" => Self::Alternatives,
             "lists" | "properties" => Self::Named(&Self::Plain),
-            "outputs" => Self::Named(&Self::Whole),
-            "input" | "steps" | "if_missing" => Self::Whole,
+            "outputs" | "formulas" | "message_values" | "set" => Self::Named(&Self::Whole),
+            "input" | "steps" | "if_missing" | "formula" | "order" | "show" => Self::Whole,
             "parameters" => Self::Parameters,
             "position" => Self::Position,
             _ => Self::Plain,

@@ -27,6 +27,7 @@ impl Merger<'_> {
             }
             Shape::Alternatives => alternatives(sides).or_else(|| self.whole(sides)),
             Shape::Named(inner) => Some(self.object(sides, |_| *inner)),
+            Shape::Table => Some(self.object(sides, |key| Shape::of(if key == "otherwise" { "set" } else { key }))),
             Shape::Parameters => self.parameters(sides),
             Shape::Position => {
                 // Moving one box pins all the others, so one question covers them all.

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::sides::PathStep;
 use crate::meaning::catalog::{Action, Property, Risk};
 use crate::meaning::machine::{SavedRun, State, Transition};
-use crate::meaning::{Document, Field, FieldType, Machine, Outcome, RateLimit, TestCase};
+use crate::meaning::{Document, Field, FieldType, Machine, Outcome, RateLimit, Row, Settings, Table, TestCase};
 use crate::sentence;
 
 /// The most entries of a long list or order that are spelt out.
@@ -46,7 +46,11 @@ impl Wording {
             let name = |item: &&Value| item["name"].as_str().map_or_else(|| self.item(key, item), Message::verbatim);
             Message::lines(first_few(items.iter().map(name)))
         };
-        let part = if key == "rules" { msg!("merge-rule-order") } else { msg!("merge-arrow-order") };
+        let part = match (key, table(path)) {
+            (_, Some(table)) => msg!("merge-row-order", table = self.title("tables", 0, table)),
+            ("rules", _) => msg!("merge-rule-order"),
+            _ => msg!("merge-arrow-order"),
+        };
         [part, said(mine), said(theirs)]
     }
 
@@ -61,13 +65,26 @@ impl Wording {
         let mut steps = path.iter().peekable();
         while let Some(step) = steps.next() {
             let PathStep::Key(key) = step else { continue };
-            let holds_names = matches!(key.as_str(), "lists" | "outputs" | "properties");
-            names.extend(match steps.next_if(|next| holds_names || matches!(next, PathStep::Item(..))) {
-                Some(PathStep::Item(number, item)) => Some(self.title(key, *number, item)),
-                Some(PathStep::Key(name)) => Some(named(noun(key), Some(name))),
-                None if steps.peek().is_some() && matches!(key.as_str(), "then" | "parameters") => None,
-                None => Some(noun(key)),
-            });
+            let holds_names =
+                matches!(key.as_str(), "lists" | "outputs" | "properties" | "formulas" | "message_values");
+            let holds_paths = key == "set" || key == "otherwise" && table(path).is_some();
+            names.extend(
+                match steps.next_if(|next| holds_names || holds_paths || matches!(next, PathStep::Item(..))) {
+                    Some(PathStep::Item(number, _)) if key == "rules" && table(path).is_some() => {
+                        Some(msg!("block-row", number = *number))
+                    }
+                    Some(PathStep::Key(field)) if holds_paths => Some(sentence::label(field, &self.fields)),
+                    Some(PathStep::Item(_, item))
+                        if key == "fields" && read(item).is_some_and(|it: Field| it.is_inline()) =>
+                    {
+                        read(item).as_ref().map(sentence::field_label)
+                    }
+                    Some(PathStep::Item(number, item)) => Some(self.title(key, *number, item)),
+                    Some(PathStep::Key(name)) => Some(named(noun(key), Some(name))),
+                    None if steps.peek().is_some() && matches!(key.as_str(), "then" | "parameters") => None,
+                    None => Some(noun(key)),
+                },
+            );
         }
         names.into_iter().reduce(sentence::labelled).unwrap_or_default().capitalized()
     }
@@ -79,7 +96,7 @@ impl Wording {
             ("rules", _) => {
                 read(item).map_or_else(|| msg!("part-rule", number = number), |rule| sentence::rule_name(&rule, number))
             }
-            ("guarantees" | "limits", _) => {
+            ("guarantees" | "limits" | "accepted_warnings", _) => {
                 named(msg!("merge-numbered", noun = noun(key), number = number), item["name"].as_str())
             }
             _ => named(noun(key), name),
@@ -100,6 +117,8 @@ impl Wording {
             }
             (Some(value), _) => match outer {
                 "lists" | "outputs" => plain(value),
+                "formulas" | "message_values" | "set" => self.term(value),
+                "otherwise" if table(path).is_some() => self.term(value),
                 "properties" => parameter(value).unwrap_or_else(|| plain(value)),
                 _ => self.property(key, value).unwrap_or_else(|| plain(value)),
             },
@@ -110,8 +129,16 @@ impl Wording {
     fn item(&self, key: &str, item: &Value) -> Message {
         let fields = &self.fields;
         let said = match (key, &self.machine) {
+            ("rules", _) if item.get("then").is_none() => read(item).map(|row| self.row(&row)),
             ("rules", _) => read(item).map(|rule| sentence::rule_with_message(&rule, fields)),
+            ("tables", _) => read(item).map(|table: Table| {
+                let rows = table.rules.iter().map(|row| self.row(row));
+                let otherwise = (!table.otherwise.is_empty())
+                    .then(|| sentence::labelled(noun("otherwise"), self.settings(&table.otherwise)));
+                Message::lines(first_few(table.name.iter().map(Message::verbatim).chain(otherwise).chain(rows)))
+            }),
             ("limits", _) => read(item).map(|limit: RateLimit| limit.sentence(fields).capitalized()),
+            ("accepted_warnings", _) => item["reason"].as_str().map(Message::verbatim),
             ("guarantees", None) => read(item).map(|found| sentence::guarantee(&found, fields)),
             ("guarantees", Some(all)) => read(item).map(|found| sentence::machine::guarantee(&found, all)),
             ("transitions", Some(all)) => read(item).map(|found| sentence::machine::transition(&found, all)),
@@ -121,11 +148,27 @@ impl Wording {
                 msg!("merge-test", request = sentence::request(&test.input, fields), outcome = test.expect.label())
             }),
             ("tests", Some(_)) => read::<SavedRun>(item).and_then(|_| self.property("steps", &item["steps"])),
-            ("fields", _) => read(item).map(|field| Message::lines(sentence::describe_field(&field))),
+            ("fields", _) => read(item).map(|field| Message::lines(sentence::describe_field(&field, fields))),
             ("actions", None) => read(item).map(|action| self.action(&action)),
             _ => None,
         };
         said.unwrap_or_else(|| plain(item))
+    }
+
+    fn term(&self, value: &Value) -> Message {
+        read(value).map_or_else(|| plain(value), |term| sentence::term(&term, &self.fields))
+    }
+
+    fn row(&self, row: &Row) -> Message {
+        let when = sentence::condition(&row.when, &self.fields);
+        msg!("merge-row", condition = when, results = self.settings(&row.set))
+    }
+
+    fn settings(&self, settings: &Settings) -> Message {
+        let said = |(path, term): (&String, _)| {
+            sentence::labelled(sentence::label(path, &self.fields), sentence::term(term, &self.fields))
+        };
+        Message::clauses(settings.iter().map(said))
     }
 
     fn action(&self, action: &Action) -> Message {
@@ -145,10 +188,11 @@ impl Wording {
         let state = |id: &Value| Some(self.machine.as_ref()?.state_name(id.as_str()?));
         Some(match key {
             "when" | "scope" | "preconditions" => sentence::condition(&read(value)?, &self.fields).capitalized(),
+            "formula" => self.term(value),
             "outcome" | "expect" => read::<Outcome>(value)?.label(),
             "never" => Message::or(read::<Vec<Outcome>>(value)?.into_iter().map(Outcome::label)),
             "otherwise" if value.is_null() => msg!("merge-abstain"),
-            "otherwise" => sentence::then_with_message(&read(value)?),
+            "otherwise" => sentence::then_with_message(&read(value)?, &self.fields),
             "input" => sentence::request(&read(value)?, &self.fields),
             "valid_from" | "valid_until" => sentence::value(value, FieldType::Datetime),
             "risk_level" => read::<Risk>(value)?.label(),
@@ -172,6 +216,14 @@ fn keys(path: &[PathStep]) -> impl DoubleEndedIterator<Item = &str> {
         PathStep::Key(key) => Some(key.as_str()),
         PathStep::Item(..) => None,
     })
+}
+
+/// The table inside which `path` lies.
+fn table(path: &[PathStep]) -> Option<&Value> {
+    match path {
+        [PathStep::Key(key), PathStep::Item(_, table), _, ..] if key == "tables" => Some(table),
+        _ => None,
+    }
 }
 
 fn read<T: DeserializeOwned>(value: &Value) -> Option<T> {

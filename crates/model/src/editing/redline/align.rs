@@ -2,10 +2,17 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use serde::Serialize;
+
 use super::Pair;
 
 /// Items with the same key are counterparts. `None` has none.
 pub(crate) type KeyOf<'a, T> = &'a dyn Fn(&T) -> Option<String>;
+
+/// The key under which only equal items are counterparts.
+pub(super) fn written<T: Serialize>(value: &T) -> Option<String> {
+    serde_json::to_string(value).ok()
+}
 
 /// The places of counterparts, and whether they moved, in the new order. A removed item stands where it stood. Each
 /// of `keys` pairs what the ones before it left over, and as few items as possible count as moved.

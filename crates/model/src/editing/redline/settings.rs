@@ -3,7 +3,8 @@
 use messages::{Language, Message, count, msg};
 use serde_json::{Map, Value};
 
-use super::align::pairs;
+use super::align::{pairs, written};
+use super::calculated::terms;
 use super::{Mark, Pair};
 use crate::meaning::{Field, FieldType, Policy, Request, json, parse_instant};
 use crate::sentence;
@@ -35,7 +36,11 @@ pub(super) fn policy_settings(policy: Pair<&Policy>, renamed: usize) -> Vec<Sett
         setting(msg!("setting-rate-limits"), limits, rate_limits(policy)),
         setting(msg!("setting-rule-ids"), renamed, renamed.map(|rules| msg!("setting-new-ids", count = count(rules)))),
     ];
-    settings.into_iter().flatten().collect()
+    let (old, new) = policy.map(|policy| &policy.accepted_warnings[..]).sides();
+    let accepted = pairs(old, new, &[&|warning| written(&warning.key())])
+        .into_iter()
+        .map(|warning| text(msg!("setting-accepted-warning"), warning.as_ref().map(|warning| warning.reason.as_str())));
+    settings.into_iter().chain(accepted).flatten().collect()
 }
 
 /// The rate limits of each side in words. Where one label stands for different fields, it says what tells them apart.
@@ -48,7 +53,8 @@ pub fn rate_limits(policy: Pair<&Policy>) -> Pair<Message> {
         namesakes.any(|other| other.meaning() != field.meaning())
     };
     let spelled_out = |field: &Field| {
-        let details = [Message::verbatim(&field.path)].into_iter().chain(sentence::describe_field(&field.meaning()));
+        let details =
+            [Message::verbatim(&field.path)].into_iter().chain(sentence::describe_field(&field.meaning(), &[]));
         sentence::with_note(sentence::field_label(field), Message::clauses(details))
     };
     policy.and_then(|side| {
@@ -62,12 +68,28 @@ pub fn rate_limits(policy: Pair<&Policy>) -> Pair<Message> {
 
 /// The properties in which the sides differ. For a field with one side, those are all that it has.
 pub fn field_settings(field: Pair<&Field>) -> Vec<Setting> {
+    field_settings_among(field, Pair::same(&[]))
+}
+
+/// The same, with the labels that `fields` give to what it reads. The fields of items are compared one by one.
+pub fn field_settings_among(field: Pair<&Field>, fields: Pair<&[Field]>) -> Vec<Setting> {
     let compare = |property: FieldProperty| {
         let sides = field.and_then(|field| property.value(field));
-        let said = told_apart(sides.as_ref(), field.and_then(|field| property.describe(field)));
-        setting(property.label(), sides, said)
+        let said = match property {
+            FieldProperty::Formula => terms(field.and_then(|field| field.formula.as_ref()), fields),
+            _ => field.zip(fields.whole()).and_then(|(field, fields)| property.describe_among(field, fields)),
+        };
+        setting(property.label(), sides.as_ref(), told_apart(sides.as_ref(), said))
     };
-    FieldProperty::ALL.into_iter().filter_map(compare).collect()
+    let own = FieldProperty::ALL.into_iter().filter(|property| *property != FieldProperty::Items);
+    let mut settings = Vec::from_iter(own.filter_map(compare));
+    let (old, new) = field.map(|field| &field.fields[..]).sides();
+    for inner in pairs(old, new, &[&|inner| Some(inner.path.clone())]) {
+        let label = inner.as_ref().latest().map(sentence::field_label).unwrap_or_default();
+        let named = |(property, value): Setting| (sentence::with_note(property, label.clone()), value);
+        settings.extend(field_settings(inner.as_ref()).into_iter().map(named));
+    }
+    settings
 }
 
 /// Two values in words, which differ exactly if the values do: the number 5 and the text “5” do not read alike here.
@@ -95,24 +117,61 @@ pub fn outputs(sides: [&Map<String, Value>; 2]) -> [Vec<Message>; 2] {
 
 /// Every single value of a request, under the label of its field or else its path.
 pub fn request_values(request: Pair<&Request>, fields: &[Field]) -> Vec<(Message, Pair<Message>)> {
-    let sides = request.map(|request| request.iter().flat_map(|(key, value)| leaves(key.clone(), value)).collect());
+    let sides = request.map(|request| {
+        let top =
+            request.iter().map(|(key, value)| Leaf { place: key.clone(), path: key.clone(), items: Vec::new(), value });
+        top.flat_map(Leaf::split).collect()
+    });
     let [before, after]: [Vec<_>; 2] = [sides.before, sides.after].map(Option::unwrap_or_default);
-    let said = |leaf: Pair<(String, &Value)>| {
-        let (path, _) = leaf.as_ref().latest()?;
-        let sides = leaf.as_ref().map(|(_, value)| *value);
+    let said = |leaf: Pair<Leaf>| {
+        let Leaf { place, path, items, .. } = leaf.as_ref().latest()?;
+        let is_of_item = !items.is_empty() && Field::find(fields, path).is_some();
+        let path = if is_of_item { path } else { place };
+        let sides = leaf.as_ref().map(|leaf| leaf.value);
         let said = told_apart(sides, sides.map(|value| sentence::sent_value(value, path, fields, [])));
-        Some((sentence::label(path, fields), said))
+        let item =
+            |(path, number): &(String, usize)| sentence::with_note(sentence::label(path, fields), number.to_string());
+        let items = items.iter().filter(|_| is_of_item).map(item);
+        Some((items.rfold(sentence::label(path, fields), |inner, item| sentence::labelled(item, inner)), said))
     };
-    pairs(&before, &after, &[&|(path, _)| Some(path.clone())]).into_iter().filter_map(said).collect()
+    pairs(&before, &after, &[&|leaf| Some(leaf.place.clone())]).into_iter().filter_map(said).collect()
 }
 
-fn leaves(path: String, value: &Value) -> Vec<(String, &Value)> {
-    match value {
-        Value::Object(inner) => inner.iter().flat_map(|(key, value)| leaves(format!("{path}.{key}"), value)).collect(),
-        Value::Array(items) if items.iter().any(Value::is_object) => {
-            items.iter().zip(1..).flat_map(|(item, number)| leaves(format!("{path} {number}"), item)).collect()
+/// A value somewhere in a request.
+#[derive(Clone)]
+struct Leaf<'a> {
+    /// Its path, with the number of each item that it lies in.
+    place: String,
+    path: String,
+    /// The path and the number of each of those items.
+    items: Vec<(String, usize)>,
+    value: &'a Value,
+}
+
+impl Leaf<'_> {
+    fn split(self) -> Vec<Self> {
+        let Self { place, path, items, value } = &self;
+        match *value {
+            Value::Object(inner) => {
+                let within = |(key, value)| Self {
+                    place: format!("{place}.{key}"),
+                    path: format!("{path}.{key}"),
+                    items: items.clone(),
+                    value,
+                };
+                inner.iter().map(within).flat_map(Self::split).collect()
+            }
+            Value::Array(all) if all.iter().any(Value::is_object) => {
+                let item = |(value, number): (_, usize)| Self {
+                    place: format!("{place} {number}"),
+                    path: path.clone(),
+                    items: items.iter().cloned().chain([(path.clone(), number)]).collect(),
+                    value,
+                };
+                all.iter().zip(1..).map(item).flat_map(Self::split).collect()
+            }
+            _ => vec![self],
         }
-        _ => vec![(path, value)],
     }
 }
 

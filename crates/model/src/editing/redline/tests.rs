@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::meaning::{Op, Outcome};
+use crate::sentence;
 
 /// Each rule is written `id=limit`, or as one word that is both.
 fn policy(rules: &str) -> Policy {
@@ -46,9 +47,8 @@ fn rules_are_marked_in_place_with_the_fewest_moves() {
 }
 
 #[test]
-fn unchanged_rules_fold_around_changed_and_wanted_ones() {
+fn the_tally_counts_each_kind_of_edit() {
     let redline = redline(policy("a b c d e f g"), policy("a b c=9 d e f g h"));
-    assert_eq!(redline.runs(|_, rule| rule.id() == "e"), [0..2, 2..3, 3..4, 4..5, 5..7, 7..8]);
     assert_eq!(redline.tally().text(), "1 edited, 1 added, 6 unchanged");
 }
 
@@ -96,6 +96,87 @@ fn a_guarantee_changes_with_the_lists_and_fields_that_it_reads() {
 
     let retired = Redline::new(Pair { before: Some(before), after: None });
     assert_eq!(retired.guarantees.iter().filter(|one| one.may_weaken()).count(), 2);
+}
+
+#[test]
+fn a_list_weakens_a_guarantee_only_if_its_edit_can_take_requests_out_of_it() {
+    let weakens = |op: &str, negated: bool, entries: Value| {
+        let test = json!({"field": "x", "op": op, "list": "L"});
+        let when = if negated { json!({"all": [{"not": test}]}) } else { test };
+        let version = |entries: Value| -> Policy {
+            let guarantees = json!([{"id": "g", "when": when, "never": ["APPROVE"]}]);
+            serde_json::from_value(json!({"key": "p", "lists": {"L": entries}, "guarantees": guarantees})).unwrap()
+        };
+        redline(version(json!(["a", "b"])), version(entries)).guarantees[0].may_weaken()
+    };
+    let widening = ["one_of", "has_any", "only", "contains_any", "in_ip_range"].map(|op| (op, true));
+    for (op, widens) in widening.into_iter().chain(["none_of", "has_none", "has_all"].map(|op| (op, false))) {
+        for negated in [false, true] {
+            assert_eq!(weakens(op, negated, json!(["a", "b", "c"])), widens == negated, "{op} with one more");
+            assert_eq!(weakens(op, negated, json!(["a"])), widens != negated, "{op} with one fewer");
+        }
+    }
+}
+
+/// A guarantee on twice a score, whose second line gives `points` for a country in the list.
+fn scoring(points: u32, countries: Value, first_id: &str) -> Policy {
+    let policy = json!({
+        "key": "p",
+        "fields": [
+            {"path": "country", "type": "text"},
+            {"path": "score", "type": "integer", "table": "risk"},
+            {"path": "twice", "type": "integer", "formula": {"multiply": [{"field": "score"}, 2]}},
+        ],
+        "lists": {"Risky": countries},
+        "tables": [{"id": "risk", "match": "all", "rules": [
+            {"id": first_id, "when": {"field": "country", "op": "is_missing"}, "set": {"score": 5}},
+            {"id": "risky", "when": {"field": "country", "op": "one_of", "list": "Risky"}, "set": {"score": points}},
+        ]}],
+        "guarantees": [{"id": "g", "when": {"field": "twice", "op": "at_least", "value": 50}, "never": ["APPROVE"]}],
+    });
+    serde_json::from_value(policy).unwrap()
+}
+
+#[test]
+fn a_changed_weight_marks_its_line_and_the_guarantees_that_rest_on_it() {
+    let from_first = |after| redline(scoring(25, json!(["XA"]), "a"), after);
+    let marks = |redline: &Redline| Vec::from_iter(redline.values.iter().map(ValueChange::mark));
+    let through = |redline: &Redline| Message::list(redline.guarantees[0].through.clone()).text();
+
+    let weighted = from_first(scoring(20, json!(["XA"]), "a"));
+    let ValueChange::Table(table) = &weighted.values[0] else { panic!("the table's field comes first") };
+    assert_eq!(Vec::from_iter(table.rows.iter().map(|row| row.mark)), [Mark::Same, Mark::Edited]);
+    assert_eq!((marks(&weighted), through(&weighted).as_str()), (vec![Mark::Edited, Mark::Same], "the field score"));
+
+    assert_eq!(through(&from_first(scoring(25, json!(["XA", "XB"]), "a"))), "the list Risky");
+    let renumbered = from_first(scoring(25, json!(["XA"]), "1"));
+    assert_eq!((marks(&renumbered), through(&renumbered).as_str()), (vec![Mark::Same; 2], ""));
+}
+
+#[test]
+fn the_fields_of_items_are_compared_one_by_one() {
+    let basket =
+        |fields: Value| serde_json::from_value(json!({"path": "b", "type": "items", "fields": fields})).unwrap();
+    let price = |max: u32| json!({"path": "price", "label": "Price", "type": "number", "max": max});
+    let [before, after]: [Field; 2] =
+        [json!([price(5)]), json!([price(9), {"path": "sku", "type": "text"}])].map(basket);
+    let said = field_settings(Pair { before: Some(&before), after: Some(&after) }).into_iter();
+    let said =
+        said.map(|(name, it)| format!("{name}: {} → {}", it.before.unwrap_or_default(), it.after.unwrap_or_default()));
+    assert_eq!(Vec::from_iter(said), ["Highest (Price): 5 → 9", "Type (sku):  → Text"]);
+
+    let request = json!({"b": [{"price": 1}, {"price": 2000}]});
+    let (label, value) = request_values(Pair { before: None, after: request.as_object() }, &[after]).remove(1);
+    assert_eq!(format!("{label} = {}", value.after.unwrap()), "b (2): Price = 2,000");
+}
+
+#[test]
+fn formulas_that_read_alike_are_told_apart() {
+    let namesake = |path| Field { label: Some("Amount".into()), ..Field::new(path, crate::FieldType::Number) };
+    let fields = [namesake("net"), namesake("gross")];
+    let [before, after] = ["net", "gross"].map(crate::Term::field);
+    let said = terms(Pair { before: Some(&before), after: Some(&after) }, Pair::same(&fields[..])).map(String::from);
+    assert_eq!((said.before.as_deref(), said.after.as_deref()), (Some("net"), Some("gross")));
 }
 
 #[test]

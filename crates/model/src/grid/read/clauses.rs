@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
         let plural = if op == Op::Is { Op::OneOf } else { op };
         if plural.takes_many() && self.eat_call("list") {
             return Ok(named(plural, Operand::List(self.name(")")?)));
-        } else if op.takes_other() && self.eat_call("field") {
+        } else if (op.takes_other() || op.takes_other_list()) && self.eat_call("field") {
             return Ok(named(op, Operand::Other(self.name(")")?)));
         } else if op.takes_many() && self.eat("()") {
             return Ok(Condition::test(&field.path, op, json!([])));

@@ -10,8 +10,8 @@ use crate::meaning::problem::{check_id, quoted};
 use crate::meaning::request::ACTION_NAME;
 use crate::meaning::text::clipped;
 use crate::meaning::{
-    CompiledField, CompiledPolicy, CompiledRule, CompiledThen, Condition, Expr, Field, Op, Outcome, Part, Policy,
-    Problem, Reason, Rule, Test, Then, Vocabulary, limits,
+    CompiledField, CompiledPolicy, CompiledRule, CompiledThen, Condition, Expr, Field, Op, Origin, Outcome, Part,
+    Policy, Problem, Reason, Rule, Test, Then, Vocabulary, limits,
 };
 
 /// A condition in both of its forms.
@@ -62,7 +62,8 @@ impl Catalog {
 
         let Builder { vocabulary, rules, .. } = builder;
         let mut paths = HashSet::new();
-        let fields = vocabulary.fields().skip(1).filter(|(_, field)| paths.insert(field.path()));
+        let fields = vocabulary.fields().skip(1).filter(|(id, _)| !matches!(vocabulary.origin(*id), Origin::Item(_)));
+        let fields = fields.filter(|(_, field)| paths.insert(field.path()));
         let source = Policy {
             name: Some(self.name().into()),
             description: self.description.clone(),
@@ -167,7 +168,12 @@ impl Builder<'_> {
         self.rules.push(CompiledRule {
             number: self.rules.len() + 1,
             when,
-            then: CompiledThen { outcome: Outcome::Reject, message: then.message.clone(), outputs: Default::default() },
+            then: CompiledThen {
+                outcome: Outcome::Reject,
+                message: then.message.clone(),
+                outputs: Default::default(),
+                formulas: None,
+            },
             reason: Some(reason),
             source: Arc::new(Rule { id, when: written, then, ..Rule::default() }),
         });

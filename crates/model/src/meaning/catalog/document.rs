@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{RISK_LEVEL, ROLE, Schema};
 use crate::meaning::condition::always;
-use crate::meaning::{Condition, Field, FieldType, Key, Lists, Part, Request, request};
+use crate::meaning::{Condition, Definitions, Field, FieldType, Key, Lists, Part, Request, request};
 
 /// There is one catalog, and no other document may have its key.
 pub const KEY: &str = "action-catalog";
@@ -127,7 +127,8 @@ impl Catalog {
         let name = [text_field(request::ACTION_NAME, "Action")];
         let Some(Action { parameters, roles, preconditions, .. }) = self.action(id) else { return name.into() };
         let role = roles.iter().map(|roles| Field { suggestions: roles.clone(), ..text_field(ROLE, "Role") });
-        let own = self.fields.iter().filter(|field| preconditions.paths().any(|path| path == field.path));
+        let read = Definitions { fields: &self.fields, tables: &[] }.inputs(preconditions.paths());
+        let own = self.fields.iter().filter(|field| read.contains(&field.path));
         name.into_iter().chain(parameters.fields()).chain(role).chain(own.cloned()).collect()
     }
 }

@@ -84,10 +84,19 @@ enum Format {
 #[serde(deny_unknown_fields)]
 struct Items {
     #[serde(rename = "type")]
-    kind: Type,
+    kind: ItemType,
 }
 
-const TEXTS: Items = Items { kind: Type::String };
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "`items` of type string or object")]
+enum ItemType {
+    Object(Object),
+    Other(Type),
+}
+
+const TEXTS: Items = Items { kind: ItemType::Other(Type::String) };
+const OBJECTS: Items = Items { kind: ItemType::Object(Object::Object) };
 
 impl Property {
     /// It takes the label, the type, the values and the bounds of `field`.
@@ -99,8 +108,9 @@ impl Property {
             FieldType::Number => (Type::Number, None),
             FieldType::Date => (Type::String, Some(Format::Date)),
             FieldType::Datetime => (Type::String, Some(Format::DateTime)),
-            FieldType::List => (Type::Array, None),
+            FieldType::List | FieldType::Items => (Type::Array, None),
         };
+        let items = if field.kind == FieldType::Items { OBJECTS } else { TEXTS };
         let Field { label: title, values, min: minimum, max: maximum, .. } = field;
         Self {
             kind,
@@ -110,7 +120,7 @@ impl Property {
             format,
             minimum,
             maximum,
-            items: (kind == Type::Array).then_some(TEXTS),
+            items: (kind == Type::Array).then_some(items),
         }
     }
 
@@ -124,6 +134,7 @@ impl Property {
             (Type::Number, _) => FieldType::Number,
             (Type::Integer, _) => FieldType::Integer,
             (Type::Boolean, _) => FieldType::Boolean,
+            (Type::Array, _) if self.items == Some(OBJECTS) => FieldType::Items,
             (Type::Array, _) => FieldType::List,
         };
         let label = self.title.clone().or_else(|| Some(default_label(name)));
@@ -140,13 +151,14 @@ impl Property {
     pub(super) fn fault(&self, name: &str) -> Option<Message> {
         let numeric = matches!(self.kind, Type::Number | Type::Integer);
         let [min, max] = [&self.minimum, &self.maximum].map(|bound| bound.as_ref().and_then(Number::as_f64));
+        let fitting_items: &[_] = if self.kind == Type::Array { &[Some(TEXTS), Some(OBJECTS)] } else { &[None] };
         let faults = [
             (name.is_empty() || name.contains('.'), msg!("parameter-bad-name")),
             (self.format.is_some() && self.kind != Type::String, msg!("parameter-bad-format")),
             (self.values.is_some() && self.field(name).kind != FieldType::Choice, msg!("parameter-bad-enum")),
             (min.or(max).is_some() && !numeric, msg!("parameter-bad-bounds")),
             (min.zip(max).is_some_and(|(min, max)| min > max), msg!("parameter-crossed-bounds")),
-            (self.items != (self.kind == Type::Array).then_some(TEXTS), msg!("parameter-bad-items")),
+            (!fitting_items.contains(&self.items), msg!("parameter-bad-items")),
         ];
         faults.into_iter().find_map(|(found, fault)| found.then_some(fault))
     }

@@ -9,6 +9,7 @@ use std::fmt;
 
 use messages::{count, msg};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
 pub use self::number::{Decimal, float, number, tidy_numbers, whole};
@@ -27,7 +28,15 @@ pub fn parse(bytes: &[u8], levels: usize) -> Result<Value, serde_json::Error> {
     if bytes.len() > 2 * limits::JSON_OBJECTS {
         Size::of(bytes).check().map_err(serde_json::Error::custom)?;
     }
-    let mut reader = serde_json::Deserializer::from_slice(bytes);
+    // One check of the whole text is quicker than one of each string. Only the latter finds the place of a bad byte.
+    match str::from_utf8(bytes) {
+        Ok(text) => read(serde_json::de::StrRead::new(text), levels),
+        Err(_) => read(serde_json::de::SliceRead::new(bytes), levels),
+    }
+}
+
+fn read<'de>(source: impl serde_json::de::Read<'de>, levels: usize) -> Result<Value, serde_json::Error> {
+    let mut reader = serde_json::Deserializer::new(source);
     let value = Strict { depth: 0, levels }.deserialize(&mut reader)?;
     reader.end()?;
     Ok(value)
@@ -122,10 +131,12 @@ impl<'de> Visitor<'de> for Strict {
             if key.starts_with(RESERVED_KEYS) {
                 return Err(reserved(&key));
             }
-            if entries.contains_key(&key) {
-                return Err(A::Error::custom(msg!("json-repeated-key", key = quoted(&key))));
+            match entries.entry(key) {
+                Entry::Vacant(entry) => _ = entry.insert(access.next_value_seed(inner)?),
+                Entry::Occupied(entry) => {
+                    return Err(A::Error::custom(msg!("json-repeated-key", key = quoted(entry.key()))));
+                }
             }
-            entries.insert(key, access.next_value_seed(inner)?);
             next = access.next_key()?;
         }
         Ok(Value::Object(entries))

@@ -17,6 +17,18 @@ pub struct Decimal {
     exponent: i64,
 }
 
+impl Decimal {
+    /// Whether it is negative, its digits, and the power of ten of the last.
+    pub(crate) fn parts(&self) -> (bool, &str, i64) {
+        (self.negative, &self.digits, self.exponent)
+    }
+
+    /// Times ten to the `power`.
+    pub fn shifted(self, power: i64) -> Self {
+        Self { exponent: if self.digits.is_empty() { 0 } else { self.exponent + power }, ..self }
+    }
+}
+
 impl From<&Number> for Decimal {
     fn from(number: &Number) -> Self {
         let (mantissa, exponent) = number.as_str().split_once(['e', 'E']).unwrap_or((number.as_str(), "0"));

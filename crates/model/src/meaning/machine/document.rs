@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Event, Refusal, Tie};
 use crate::meaning::condition::always;
-use crate::meaning::{Condition, Field, Key, Lists, Part, json};
+use crate::meaning::{AcceptedWarning, Condition, Field, Key, Lists, Part, json};
 
 /// The `from` of a transition that starts from every state that is not final.
 pub const ANY: &str = "*";
@@ -38,6 +38,8 @@ pub struct Machine {
     pub guarantees: Vec<Guarantee>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<SavedRun>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted_warnings: Vec<AcceptedWarning>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -163,6 +165,7 @@ impl Machine {
             transitions: Vec::new(),
             guarantees: Vec::new(),
             tests: Vec::new(),
+            accepted_warnings: Vec::new(),
         }
     }
 

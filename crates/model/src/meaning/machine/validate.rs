@@ -6,7 +6,7 @@ use messages::{Message, count, msg};
 
 use super::{ANY, CompiledMachine, CompiledTransition, Guarantee, Machine, State, Tie, Transition};
 use crate::meaning::problem::{check_id, quoted};
-use crate::meaning::{Invalid, Part, Problem, Vocabulary, limits};
+use crate::meaning::{AcceptedWarning, Field, FieldType, Invalid, Part, Problem, Vocabulary, limits};
 
 impl Machine {
     pub fn compile(&self) -> Result<CompiledMachine, Invalid> {
@@ -23,8 +23,11 @@ impl Machine {
         if self.transitions.len() > limits::RULES {
             return too_many("transitions", msg!("too-many-transitions", limit = count(limits::RULES)));
         }
-        let mut problems = Vec::new();
-        let vocabulary = Vocabulary::new(&self.fields, &self.lists, &mut problems);
+        let is_plain = |field: &Field| !field.is_calculated() && field.kind != FieldType::Items;
+        let (fields, others): (Vec<_>, Vec<_>) = self.fields.iter().cloned().partition(is_plain);
+        let refused = others.into_iter().map(|it| Problem::new(Part::Field(it.path), msg!("machine-calculated-field")));
+        let mut problems = Vec::from_iter(refused.chain(AcceptedWarning::problems(&self.accepted_warnings)));
+        let vocabulary = Vocabulary::new(&fields, &self.lists, &mut problems);
         let mut validator = Validator { states: HashSet::new(), events: self.events(), problems };
 
         let states: Vec<_> = self.states.iter().filter_map(|state| validator.declare(state, &vocabulary)).collect();

@@ -9,8 +9,8 @@ use canvas_model::catalog::{Action, Property};
 use canvas_model::machine::{self, MachineEdit, SavedRun, State, Timeout, Transition};
 use canvas_model::merge::{Choices, Keep, Merged};
 use canvas_model::{
-    Catalog, Condition, Document, Edit, EditSession, Field, FieldType, Guarantee, Lists, Machine, Op, Operand, Outcome,
-    Part, Policy, RateLimit, Rule, Side, Spot, Test, TestCase, fresh_name,
+    Catalog, Condition, Document, Edit, EditSession, Field, FieldType, Function, Guarantee, Lists, Machine, NewValue,
+    Op, Operand, Outcome, Part, Policy, RateLimit, Rule, Settings, Side, Spot, Table, Term, Test, TestCase, fresh_name,
 };
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -24,6 +24,7 @@ struct Author {
     rng: Rng,
     mark: u32,
     catalog: Vec<Field>,
+    calculates: bool,
 }
 
 impl Author {
@@ -46,6 +47,7 @@ impl Author {
             let document = session.present().clone();
             let edit = match &*document {
                 _ if self.rng.u8(..5) < 2 => self.edit_shared(&document),
+                Document::Policy(policy) if self.calculates && self.rng.bool() => self.edit_values(policy),
                 Document::Policy(policy) => self.edit_policy(policy),
                 Document::Machine(machine) => self.edit_machine(machine).map(Edit::from),
                 Document::Catalog(catalog) => self.edit_catalog(catalog),
@@ -151,13 +153,63 @@ impl Author {
             13 => Edit::RemoveTest(self.rng.usize(..3)),
             _ => {
                 let mut limits = policy.limits.clone();
-                let per = self.pick(&policy.fields).map(|field| field.path).filter(|_| self.rng.bool());
+                let per = self.pick(&policy.fields).filter(|field| self.rng.bool() && !field.is_calculated());
+                let per = per.map(|field| field.path);
                 match (self.rng.u8(..4), limits.first_mut()) {
                     (0, Some(_)) => _ = limits.remove(0),
                     (1, Some(first)) => first.approvals = self.number(),
                     _ => limits.push(RateLimit { approvals: self.number(), seconds: 60, per }),
                 }
                 Edit::SetLimits(limits)
+            }
+        })
+    }
+
+    fn term(&mut self, policy: &Policy) -> Term {
+        let numbers = Vec::from_iter(policy.fields.iter().filter(|field| field.kind == FieldType::Number));
+        let read = self.pick(&numbers).filter(|_| self.rng.bool()).map(|field| Term::field(&field.path));
+        Term::Call(Function::Add, read.into_iter().chain([Term::constant(self.number())]).collect())
+    }
+
+    fn edit_values(&mut self, policy: &Policy) -> Option<Edit> {
+        let card = self.pick(&policy.values());
+        let value = card.as_ref().and_then(|card| self.pick(&policy.card_fields(card))).cloned();
+        let table = self.pick(&policy.tables);
+        let row = table.as_ref().and_then(|table| self.pick(&table.rules)).map(|row| Rule::from(&*row));
+        let result = table.as_ref().and_then(|table| policy.table_fields(&table.id).next()).map(|it| it.path.clone());
+        let in_table = |edit| Some(Edit::InTable { table: table.as_ref()?.id.clone(), edit: Box::new(edit) });
+        Some(match self.rng.u8(..14) {
+            0 => policy.add_value(NewValue::Formula(self.term(policy)), "Value", &[]).0,
+            1 => policy.add_value(self.pick(&[NewValue::Scorecard, NewValue::LookupTable])?, "Value", &[]).0,
+            2 => Edit::SetFormula { path: value?.path, term: self.term(policy) },
+            3 => Edit::RenameField { from: value?.path, to: self.pick(&["score", "rate", "fee"])?.into() },
+            4 => Edit::RemoveTable(table?.id),
+            5 | 6 if table.as_ref()?.rules.len() < 5 => {
+                let (when, field) = self.test(&policy.lists);
+                let then = Settings::from([(result?, self.term(policy))]).into();
+                let (rules, before) = (vec![Rule { when, then, ..Rule::default() }], row.map(|row| row.id));
+                Edit::Many(vec![
+                    field,
+                    in_table(Edit::InsertRules { rules, before, fields: Vec::new(), lists: Lists::new() })?,
+                ])
+            }
+            7 | 8 => {
+                let mut row = row?;
+                row.then.formulas.insert(result?, self.term(policy));
+                in_table(Edit::ReplaceRules(vec![row]))?
+            }
+            9 => in_table(Edit::RemoveRules { ids: vec![row?.id] })?,
+            10 => in_table(Edit::MoveRules { ids: vec![row?.id], before: None })?,
+            11 => in_table(Edit::SetOtherwise(Some(Settings::from([(result?, self.term(policy))]).into())))?,
+            12 => {
+                let mut rule = (*self.pick(&policy.rules)?).clone();
+                rule.then.formulas.insert("fee".into(), self.term(policy));
+                Edit::ReplaceRules(vec![rule])
+            }
+            _ => {
+                let at = Spot { part: Part::Rule(self.pick(&policy.rules)?.id.clone()), path: Vec::new() };
+                let condition = Condition::test(value?.path, Op::AtMost, self.number());
+                Edit::SetCondition { at, condition }
             }
         })
     }
@@ -234,6 +286,9 @@ fn parts(document: &Document) -> Vec<Part> {
             let rules = policy.rules.iter().map(|rule| Part::Rule(rule.id.clone()));
             rules
                 .chain(policy.guarantees.iter().map(|one| Part::Guarantee(one.id.clone())))
+                .chain(policy.tables.iter().flat_map(|table| {
+                    table.rules.iter().map(|row| Part::Row { table: table.id.clone(), id: row.id.clone() })
+                }))
                 .chain([Part::Scope])
                 .collect()
         }
@@ -269,12 +324,27 @@ fn assert_whole(document: &Document) {
         assert!(has_list, "{test:?} has lost its list");
     }
     let written = json!(document);
-    for (key, id) in [("tests", "name"), ("states", "id"), ("guarantees", "id"), ("fields", "path")] {
+    for (key, id) in [("tests", "name"), ("states", "id"), ("guarantees", "id"), ("fields", "path"), ("tables", "id")] {
         let items = written[key].as_array().cloned().unwrap_or_default();
         assert_eq!(HashSet::<_>::from_iter(items.iter().map(|item| &item[id])).len(), items.len(), "{key} repeat");
     }
     match document {
         Document::Policy(policy) => {
+            let set = policy
+                .tables
+                .iter()
+                .flat_map(|table| table.settings().flat_map(move |set| set.keys().map(move |path| (table, path))));
+            for (table, path) in set {
+                assert_eq!(policy.field(path).and_then(|field| field.table.as_ref()), Some(&table.id), "{path} is set");
+            }
+            assert!(
+                policy.terms().flat_map(Term::paths).all(|path| policy.field(path).is_some()),
+                "a term has lost its field"
+            );
+            assert!(
+                policy.fields.iter().flat_map(|field| &field.table).all(|id| policy.table(id).is_some()),
+                "a table is gone"
+            );
             assert!(policy.limits.iter().flat_map(|limit| &limit.per).all(|path| policy.field(path).is_some()));
             assert!(policy.rules.iter().all(|rule| rule.when != Condition::ALWAYS), "nobody wrote “always”");
         }
@@ -345,6 +415,9 @@ fn check(sides: &[Document; 3], mut choose: impl FnMut() -> Keep) -> usize {
     let (old, kept) = (marks(&sides[0]), marks(&result));
     // A field, a list or a state that is in use comes back although it was removed.
     let in_use = marks(&(result.fields(), result.lists(), result.as_machine().map(|machine| &machine.states)));
+    // So does a table, whole.
+    let is_restored = |table: &&Table| sides[1..].iter().any(|side| side.tables().iter().all(|it| it.id != table.id));
+    let in_use = &in_use | &marks(&Vec::from_iter(result.tables().iter().filter(is_restored)));
     // An action has no identity but its name, so one that was renamed and also edited may count as a new one.
     let in_use = &in_use | &(&in_renamed_actions(&sides[0], &sides[1]) | &in_renamed_actions(&sides[0], &sides[2]));
     for (side, keep) in [(&sides[1], Keep::Mine), (&sides[2], Keep::Theirs)] {
@@ -363,13 +436,13 @@ fn check(sides: &[Document; 3], mut choose: impl FnMut() -> Keep) -> usize {
     answered.len()
 }
 
-fn two_authors(empty: &Document) {
+fn two_authors(empty: &Document, calculates: bool) {
     let seeds = std::env::var("FUZZ_ROUNDS").map_or(SEEDS, |rounds| rounds.parse().expect("a number"));
     let mut unasked = 0;
     for seed in 0..seeds {
         let catalog = ["a", "b", "c"].map(|path| Field::new(path, FieldType::Number)).into();
         let (mut author, mut rng) =
-            (Author { rng: Rng::with_seed(seed), mark: FIRST_MARK, catalog }, Rng::with_seed(seed));
+            (Author { rng: Rng::with_seed(seed), mark: FIRST_MARK, catalog, calculates }, Rng::with_seed(seed));
         let base = author.work(empty, rng.usize(..30));
         let sides = [base.clone(), author.work(&base, rng.usize(1..8)), author.work(&base, rng.usize(1..8))];
         let checked = std::panic::catch_unwind(|| {
@@ -390,15 +463,20 @@ fn two_authors(empty: &Document) {
 
 #[test]
 fn two_authors_of_a_policy() {
-    two_authors(&Document::Policy(Policy::new("p".parse().unwrap())));
+    two_authors(&Document::Policy(Policy::new("p".parse().unwrap())), false);
+}
+
+#[test]
+fn two_authors_of_a_policy_with_values() {
+    two_authors(&Document::Policy(Policy::new("p".parse().unwrap())), true);
 }
 
 #[test]
 fn two_authors_of_a_machine() {
-    two_authors(&Document::Machine(Machine::new("m".parse().unwrap())));
+    two_authors(&Document::Machine(Machine::new("m".parse().unwrap())), false);
 }
 
 #[test]
 fn two_authors_of_the_catalog() {
-    two_authors(&Document::Catalog(Catalog::default()));
+    two_authors(&Document::Catalog(Catalog::default()), false);
 }

@@ -20,6 +20,8 @@ const EXAMPLES: &[&[u8]] = examples![
     "transfer-limits",
     "vip-first-deposit",
     "refunds",
+    "consumer-loans",
+    "airline-bookings",
     "ticket-routing",
     "agent-tool-guard",
     "guardian-confirmation",
@@ -82,6 +84,14 @@ fn visit_texts(value: &mut Value, visit: &mut impl FnMut(&mut String)) {
             for (key, value) in entries.iter_mut().filter(|(key, _)| !DATA_KEYS.contains(&key.as_str())) {
                 match value {
                     Value::String(text) if TEXT_KEYS.contains(&key.as_str()) => visit(text),
+                    // The texts that a table's row sets are reasons.
+                    Value::Object(set) if key == "set" => {
+                        for term in set.values_mut() {
+                            if let Value::String(reason) = term {
+                                visit(reason);
+                            }
+                        }
+                    }
                     Value::Object(lists) if key == "lists" => {
                         for (mut name, entries) in mem::take(lists) {
                             visit(&mut name);

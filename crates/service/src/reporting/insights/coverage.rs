@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::context::ranked;
 use crate::live::DocumentSet;
-use crate::masking::Mask;
+use crate::masking::{Mask, PolicyMask};
 
 /// Text that has taken more values than this is a name or an id, on which the answer evidently does not depend.
 const FEW_TEXTS: usize = 5;
@@ -24,6 +24,7 @@ pub struct Coverage {
 }
 
 /// `when` is the condition of the part of `policy` that asked, and `is_asked` says whether a request reaches that part.
+/// The `requests` hold their calculated values too.
 /// `None` if the conditions would be too many, or would give a sensitive value away.
 pub fn coverage(
     live: &DocumentSet,
@@ -33,9 +34,10 @@ pub fn coverage(
     is_asked: impl Fn(&Request) -> bool,
 ) -> Option<Coverage> {
     let mut coverage = Coverage { conditions: Vec::new(), fields: Vec::new() };
+    let hidden = PolicyMask::new(mask, policy).hidden_in(&Request::new()).clone();
     for field in fields_to_bound(live, policy, requests) {
         let is_pinned = [&policy.scope, when].into_iter().any(|condition| pins(condition, &field.path));
-        let is_hidden = mask.hides(&field.path);
+        let is_hidden = mask.hides(&field.path) || hidden.contains(&field.path);
         if is_pinned || (is_hidden && field.kind == FieldType::Text && field.path != ACTION_NAME) {
             continue;
         }
@@ -45,7 +47,7 @@ pub fn coverage(
         let is_asked_without = |request: &&Request| {
             let mut lacking = (*request).clone();
             request::set(&mut lacking, &field.path, None);
-            field.if_missing.is_none() && is_asked(&lacking)
+            field.if_missing.is_none() && field.formula.is_none() && is_asked(&lacking)
         };
         // A bare test would reject the requests that lack the value, which should go on being asked.
         match (bound(&field, &values), given.clone().any(|value| value.is_none())) {
@@ -71,6 +73,7 @@ pub fn coverage(
 /// The policy's own fields, and what a person sees of an action even if no rule reads it: its name and its numbers.
 fn fields_to_bound(live: &DocumentSet, policy: &Policy, requests: &[&Request]) -> Vec<Field> {
     let mut fields = policy.fields.clone();
+    fields.retain(|field| !field.is_inline());
     let samples = requests.iter().filter_map(|it| Sample::read(&json!({ACTION: it.get(ACTION)}).to_string()).ok());
     for found in samples.flat_map(|sample| sample.found).map(|found| found.field) {
         let is_telling =
@@ -80,7 +83,10 @@ fn fields_to_bound(live: &DocumentSet, policy: &Policy, requests: &[&Request]) -
         };
         if is_telling && fields.len() <= policy.fields.len() + 2 * MAX_CONDITIONS && !fields.iter().any(meets) {
             // Policies that read one value must agree on its type.
-            let declared = live.documents().flat_map(|it| it.fields()).find(|other| other.path == found.path);
+            let declared = live
+                .documents()
+                .flat_map(|it| it.fields())
+                .find(|other| other.path == found.path && !other.is_calculated());
             fields.push(declared.cloned().unwrap_or(found));
         }
     }
@@ -106,7 +112,7 @@ fn bound(field: &Field, values: &[&Value]) -> Option<Condition> {
         FieldType::Boolean => count == 2,
         FieldType::Choice => field.offered().iter().all(|offered| values.iter().any(|value| *value == offered)),
         FieldType::Text => count > FEW_TEXTS && field.path != ACTION_NAME,
-        FieldType::Date | FieldType::Datetime | FieldType::List => true,
+        FieldType::Date | FieldType::Datetime | FieldType::List | FieldType::Items => true,
     };
     match field.kind.family() {
         _ if is_open => None,

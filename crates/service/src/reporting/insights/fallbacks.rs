@@ -69,7 +69,7 @@ impl InsightContext<'_> {
     /// The value that most of the `cases` share, or else the range of a number. Fields of the scope are left out.
     fn in_common(&self, policy: &Policy, cases: &Cases) -> Option<Condition> {
         let is_open = |field: &&Field| !self.mask.hides(&field.path) && policy.scope.paths().all(|it| it != field.path);
-        let fields = || policy.fields.iter().filter(is_open);
+        let fields = || policy.fields.iter().filter(|field| !field.is_calculated()).filter(is_open);
         let values = |field: &Field| -> Vec<&Value> {
             let given = cases.requests().filter_map(|request| request::get(request, &field.path));
             given.filter(|value| sample::reads(field, value)).collect()

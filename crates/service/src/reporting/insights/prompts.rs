@@ -6,8 +6,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use messages::{Language, Message, count, msg};
 use model::{
-    Answer, Clock, Condition, Decision, Document, Edit, Lists, Outcome, Policy, Reason, Request, Rule, catalog,
-    request, sentence,
+    Answer, Clock, CompiledPolicy, Condition, Decision, Document, Edit, Lists, Outcome, Policy, Reason, Request, Rule,
+    catalog, request, sentence,
 };
 use serde::Deserialize;
 use wire::{Filter, Insight, InsightKind, PromptStatus, Result, Revision};
@@ -101,8 +101,8 @@ fn settled(
     let compiled = live.compiled(&policy.key).policy?;
     let clock = Clock::Fixed(alike.first()?.at);
     let is_asked = |request: &Request| compiled.decide(request, clock).as_ref() == Some(asked);
-    let requests = Vec::from_iter(alike.iter().map(|answer| &answer.request));
-    let covered = coverage(live, mask, (policy, &when), &requests, is_asked)?;
+    let requests = Vec::from_iter(alike.iter().map(|answer| with_calculated_values(&compiled, answer)));
+    let covered = coverage(live, mask, (policy, &when), &Vec::from_iter(&requests), is_asked)?;
     let (proposal, edit) = propose(policy, rule, outcome, covered, language);
     let part = count(alike.len());
     let whole = count(answers.len());
@@ -127,6 +127,16 @@ fn settled(
         revision: live.revision,
         edit,
     })
+}
+
+/// The request with each calculated value at its path, so that a total over items is bounded like any amount.
+fn with_calculated_values(policy: &CompiledPolicy, Answered { request, at, .. }: &Answered) -> Request {
+    let values = policy.vocabulary.read(request, Clock::Fixed(*at));
+    let mut whole = request.clone();
+    for &id in policy.vocabulary.calculated() {
+        request::set(&mut whole, policy.vocabulary[id].path(), values.value(id).ok().map(|value| value.to_json()));
+    }
+    whole
 }
 
 /// Gives `outcome` to what is covered of the requests that `asking`, or else "Otherwise", sends to a person. The

@@ -1,6 +1,8 @@
 //! Which answers still say something about a rule. Those from before the rule was widened do not.
 
-use model::{Condition, Document, Field, Policy};
+use std::collections::BTreeSet;
+
+use model::{Condition, Document, Field, Policy, SharedDefinitions};
 use wire::{Result, Revision};
 
 use super::context::InsightContext;
@@ -43,19 +45,20 @@ fn is_no_wider(now: &Policy, then: &Policy, rule: Option<&str>) -> bool {
     // A rule can come in between, and the others keep their order.
     let mut still_before = before_now.into_iter();
     let is_kept = before.iter().all(|condition| still_before.any(|other| other == *condition));
-    let unlabelled = |policy: &Policy, path: &str| {
-        policy.field(path).map(|field| Field { label: None, suggestions: Vec::new(), ..field.clone() })
-    };
     let changed_lists = then.lists.iter().filter(|(name, entries)| now.lists.get(*name) != Some(entries));
     let changed_lists = Vec::from_iter(changed_lists.map(|(name, _)| name));
-    let reads_alike = |condition: &Condition| {
-        condition.paths().all(|path| unlabelled(now, path) == unlabelled(then, path))
-            && !changed_lists.iter().any(|name| condition.uses_list(name))
+    // A calculated field means what its formula or table does, and all that those rest on.
+    let meaning = |policy: &Policy, path: &str| {
+        let SharedDefinitions { fields, tables } = policy.definitions().extract(path, &policy.lists);
+        (Vec::from_iter(fields.iter().map(Field::meaning)), tables)
     };
+    let relevant = Vec::from_iter(before.into_iter().chain(own).chain([&then.scope]));
+    let paths = BTreeSet::from_iter(relevant.iter().flat_map(|condition| condition.paths()));
     now.scope == then.scope
         && own_now == own
         && is_kept
-        && before.into_iter().chain(own).chain([&then.scope]).all(reads_alike)
+        && paths.into_iter().all(|path| meaning(now, path) == meaning(then, path))
+        && !relevant.iter().any(|condition| changed_lists.iter().any(|name| condition.uses_list(name)))
 }
 
 /// The condition of the rule, and the conditions of the rules before it.

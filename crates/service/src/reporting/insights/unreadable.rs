@@ -33,7 +33,9 @@ impl InsightContext<'_> {
         let mut counts: Vec<(_, &Policy, &Field, usize)> = Vec::new();
         for hit in self.hits.iter().filter(|hit| hit.cause.reason == Some(Reason::UnreadableInput)) {
             let Some(policy) = self.policy(&hit.policy) else { continue };
-            for field in hit.cause.fields.iter().filter_map(|path| policy.field(path)) {
+            // The remedies are for a value that is sent, and not for a calculated one or an item's.
+            let sent = policy.fields.iter().filter(|field| !field.is_calculated());
+            for field in sent.filter(|field| hit.cause.fields.contains(&field.path)) {
                 match counts.iter_mut().find(|known| known.1.key == policy.key && known.2.path == field.path) {
                     Some((.., count)) => *count += hit.count,
                     None => counts.push((self.filter(hit), policy, field, hit.count)),
@@ -97,7 +99,9 @@ impl InsightContext<'_> {
         let is_hidden = self.mask.hides(&field.path);
         let as_test = |how: Message, name: Message| {
             let mut input = Request::new();
-            for Field { path, .. } in policy.fields.iter().filter(|field| !self.mask.hides(&field.path)) {
+            for Field { path, .. } in
+                policy.fields.iter().filter(|it| !it.is_calculated() && !self.mask.hides(&it.path))
+            {
                 request::set(&mut input, path, request::get(example, path).cloned());
             }
             if is_hidden && fault == Fault::Malformed {

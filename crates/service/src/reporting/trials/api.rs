@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use messages::msg;
-use model::{Document, Field, Kind, Request, request, sentence};
+use model::{Document, Field, FieldType, Kind, Policy, Request, Term, request, sentence};
 use wire::{ApiError, Backtest, ChangeId, ChangeInfo, Disagreements, Result, Shadow};
 
 use super::backtest::Backtests;
@@ -41,7 +41,13 @@ impl Trials {
     pub async fn run_backtest(&self, caller: &Caller, id: ChangeId, days: u32, run: u32) -> Result<Backtest> {
         let (change, document, mask) = self.load_change(caller, id).await?;
         let fields = self.fields_shown(&change, document.as_ref());
+        // The amount may be a field that only the live version has.
+        let hides_amount =
+            self.live.current().document(&change.key).is_some_and(|live| mask.first_hidden(live.fields()).is_some());
         let mut report = self.backtests.poll(change, document, days, run).await?;
+        if hides_amount {
+            report.totals.iter_mut().for_each(|total| total.amount = None);
+        }
         if report.finished {
             for row in report.rows.iter_mut().chain([&mut report.unlisted, &mut report.through_limits]) {
                 self.attach_requests(row, &mask, &fields).await?;
@@ -71,7 +77,10 @@ impl Trials {
         if let Some(document) = &document {
             let actions = document.as_catalog().into_iter().flat_map(|it| it.actions.iter().map(move |of| (it, of)));
             let parameters = actions.flat_map(|(catalog, action)| catalog.fields_for(&action.id));
-            let read = Vec::from_iter(document.fields().iter().cloned().chain(parameters));
+            // An output may pass on a part of the request that no field declares.
+            let copied = document.as_policy().into_iter().flat_map(Policy::terms).flat_map(Term::copied);
+            let copied = copied.map(|path| Field::new(path, FieldType::Text));
+            let read = Vec::from_iter(document.fields().iter().cloned().chain(parameters).chain(copied));
             if let Some(field) = mask.first_hidden(&read) {
                 return Err(ApiError::forbidden(msg!("trial-sensitive", field = sentence::field_label(field))));
             }
@@ -88,6 +97,11 @@ impl Trials {
     async fn attach_requests(&self, disagreements: &mut Disagreements, mask: &Mask, fields: &[Field]) -> Result<()> {
         let db = &mut *self.store.read().await?;
         for sample in &mut disagreements.samples {
+            // Either may be calculated from a value that is masked, and a sample shows only its outcomes.
+            for decision in [&mut sample.live, &mut sample.changed] {
+                decision.message = None;
+                decision.outputs = Default::default();
+            }
             let whole = sql!("SELECT request FROM decisions WHERE id = $1", sample.id).first(db).await?;
             sample.request = whole.and_then(|mut whole| {
                 mask.apply(&mut whole);

@@ -1,10 +1,11 @@
 //! Replaying the log through the live set and through a change, in the background.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use analysis::DiffClassifier;
+use findings::Diff;
 use jiff::Timestamp;
 use messages::{count, msg};
 use model::{Answer, Document, Key, Outcome, Reason, Request, request};
@@ -12,8 +13,10 @@ use serde::Deserialize;
 use tokio::sync::{mpsc, watch};
 use wire::{ApiError, Backtest, ChangeId, ChangeInfo, DecisionId, Disagreement, Disagreements, Result};
 
+use super::counting::{OutcomeTotals, RowFinder};
 use super::replay::{Replayed, add_disagreement, replay};
 use crate::deciding::Counters;
+use crate::diffs::Diffs;
 use crate::error::{ensure, fault};
 use crate::live::{DocumentSet, LiveCache};
 use crate::store::Store;
@@ -21,8 +24,9 @@ use crate::time::{DAY, days};
 use crate::workers::WorkerPool;
 
 const MAX_DAYS: u32 = 3660;
-/// The requests that are kept for each row of the diff.
-const SAMPLES: usize = 5;
+/// The requests that are kept for each row of the diff, which share [`ALL_SAMPLES`] between them.
+const SAMPLES: RangeInclusive<usize> = 5..=50;
+const ALL_SAMPLES: usize = 500;
 const READ_AT_A_TIME: u32 = 2000;
 /// How long a call waits for the end before it tells the progress.
 const LONG_POLL: Duration = Duration::from_millis(400);
@@ -43,14 +47,15 @@ type Progress = watch::Receiver<Result<Backtest>>;
 pub struct Backtests {
     store: Store,
     live: Arc<LiveCache>,
+    diffs: Arc<Diffs>,
     /// Each with the time at which it was last asked about. A backtest ends when its receiver is dropped.
     running: Mutex<HashMap<Run, (Progress, Instant)>>,
     workers: WorkerPool,
 }
 
 impl Backtests {
-    pub(crate) fn new(store: Store, live: Arc<LiveCache>) -> Self {
-        Self { store, live, running: Mutex::default(), workers: WorkerPool::with_default_size() }
+    pub(crate) fn new(store: Store, live: Arc<LiveCache>, diffs: Arc<Diffs>) -> Self {
+        Self { store, live, diffs, running: Mutex::default(), workers: WorkerPool::with_default_size() }
     }
 
     /// Starts a backtest of `change` over the last `days`, or joins the one with the same `run`. Returns its report
@@ -113,19 +118,23 @@ impl Backtests {
         report: watch::Sender<Result<Backtest>>,
     ) -> Result<()> {
         let live = self.live.current();
+        let shared = tokio::select! {
+            shared = self.diffs.of(&live, &key, document.clone()) => shared?,
+            () = report.closed() => return Ok(()),
+        };
         let until = Timestamp::now();
         let from = until - days(period);
         let total = sql!("SELECT COUNT(*) FROM decisions WHERE at >= $1 AND at < $2", from, until);
         let total = total.one(&mut *self.store.read().await?).await?;
         let (sender, mut pages) = mpsc::channel::<Result<Vec<Row>>>(2);
         let replay_all = move || {
-            let changed = live.with_updates(live.revision, vec![(key, document)])?;
-            let mut replayer = Replayer::new([&live, &changed], until, total);
+            let changed = live.with_updates(live.revision, vec![(key.clone(), document)])?;
+            let mut replayer = Replayer::new([&live, &changed], &key, &shared.diff, until, total);
             while let Some(rows) = pages.blocking_recv().filter(|_| !report.is_closed()) {
                 rows?.into_iter().try_for_each(|row| replayer.replay(row))?;
-                report.send_modify(|report| *report = Ok(replayer.report.clone()));
+                report.send_modify(|report| *report = Ok(replayer.progress()));
             }
-            report.send_modify(|report| *report = Ok(Backtest { finished: true, ..replayer.report }));
+            report.send_modify(|report| *report = Ok(replayer.finish()));
             Ok(())
         };
         let read_all = async move {
@@ -171,23 +180,36 @@ struct Replayer<'a> {
     /// The live set, and the same with the change.
     sets: [&'a DocumentSet; 2],
     counters: [Counters; 2],
-    classifier: DiffClassifier,
+    finder: RowFinder,
+    totals: OutcomeTotals,
+    /// How many requests are kept for each row.
+    samples: usize,
     until: Timestamp,
     report: Backtest,
 }
 
 impl<'a> Replayer<'a> {
-    fn new(sets: [&'a DocumentSet; 2], until: Timestamp, total: usize) -> Self {
-        let classifier = DiffClassifier::new(sets[0].policies(), sets[1].policies(), until);
-        let rows = vec![Disagreements::default(); classifier.diff.changes.len()];
+    fn new(sets: [&'a DocumentSet; 2], key: &Key, diff: &Diff, until: Timestamp, total: usize) -> Self {
+        let (finder, rows) = RowFinder::new(diff, sets, until);
         let report = Backtest {
             total,
             days: 1.0,
-            fingerprint: classifier.diff.fingerprint.clone(),
-            rows,
+            fingerprint: diff.fingerprint.clone(),
+            rows: vec![Disagreements::default(); rows],
             ..Backtest::default()
         };
-        Self { sets, counters: Default::default(), classifier, until, report }
+        let samples = (ALL_SAMPLES / rows.max(1)).clamp(*SAMPLES.start(), *SAMPLES.end());
+        let totals = OutcomeTotals::new(diff, sets, key);
+        Self { sets, counters: Default::default(), finder, totals, samples, until, report }
+    }
+
+    fn finish(self) -> Backtest {
+        Backtest { finished: true, totals: self.totals.totals(), ..self.report }
+    }
+
+    /// The requests themselves are left for the end.
+    fn progress(&self) -> Backtest {
+        Backtest { replayed: self.report.replayed, total: self.report.total, ..Backtest::default() }
     }
 
     fn replay(&mut self, Row { id, at, request, withheld, answer }: Row) -> Result<()> {
@@ -206,7 +228,10 @@ impl<'a> Replayer<'a> {
             *prompts += usize::from(answer.decision.decision == Outcome::PromptUser);
         }
         if let Some(found) = found {
-            add_disagreement(self.row(&replayed, &request, &found), found, SAMPLES);
+            let single = request::single(&request, found.action).unwrap_or_default();
+            self.totals.add(&found, &single);
+            let samples = self.samples;
+            add_disagreement(self.row(&replayed, &single, &found), found, samples);
         }
         if self.report.replayed.is_multiple_of(SWEEP_AFTER) {
             let left = self.counters.each_mut().map(|counters| counters.forget_expired(at));
@@ -218,15 +243,14 @@ impl<'a> Replayer<'a> {
     }
 
     /// Where a disagreement is listed.
-    fn row(&mut self, replayed: &Replayed, request: &Request, found: &Disagreement) -> &mut Disagreements {
-        let single = request::single(request, found.action).unwrap_or_default();
+    fn row(&mut self, replayed: &Replayed, single: &Request, found: &Disagreement) -> &mut Disagreements {
         let by_rules @ [from, to] = replayed.sides.each_ref().map(|side| &side.answer.each()[found.action]);
         let (row, otherwise) = if from.differs_from(to) {
-            (self.classifier.row_of(&single, found.at, by_rules), &mut self.report.unlisted)
+            (self.finder.by_rules(self.sets, single, found.at, by_rules), &mut self.report.unlisted)
         } else {
             let stopped = [&found.live, &found.changed].into_iter();
             let mut stopped = stopped.filter(|decision| decision.fallback_reason == Some(Reason::RateLimited));
-            let row = stopped.find_map(|it| self.classifier.limit_row_of(&single, found.at, it.policy_id.as_ref()?));
+            let row = stopped.find_map(|it| self.finder.by_limit(single, found.at, it.policy_id.as_ref()?));
             (row, &mut self.report.through_limits)
         };
         match row {

@@ -2,6 +2,7 @@
 
 mod api;
 mod backtest;
+mod counting;
 mod replay;
 mod shadow;
 

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use wire::{ChangeId, DecisionId, Disagreements, Result, Revision, Shadow};
 
 use super::replay::{Replayed, add_disagreement, add_disagreements, replay};
+use crate::contents;
 use crate::deciding::Counters;
 use crate::error::fault;
 use crate::live::{DocumentSet, LiveCache};
@@ -138,7 +139,9 @@ impl ShadowEvaluator {
     }
 
     async fn document_of(&self, sent: &InReview) -> Result<Option<String>> {
-        Ok(sql!("SELECT document FROM changes WHERE id = $1", sent.id).one(&mut *self.store.read().await?).await?)
+        let db = &mut *self.store.read().await?;
+        let content = sql!("SELECT document FROM changes WHERE id = $1", sent.id).one(db).await?;
+        contents::load_optional(db, content).await
     }
 
     async fn requests_of(&self, decisions: &[QueuedDecision]) -> Result<HashMap<DecisionId, Logged>> {
