@@ -1,4 +1,4 @@
-import { expect, expectAccessible, test } from "../support";
+import { expect, expectAccessible, settled, test } from "../support";
 import { amount } from "../support/canvas";
 
 /** It approves payments up to `most`, asks about those up to `asked`, and rejects the rest. */
@@ -81,6 +81,9 @@ test("a canary takes a share, is named by its decisions, and is promoted", async
   await expect(page.locator(".decisions tbody tr").filter({ hasText: /Approve.*Canary/ })).toHaveCount(approved);
   await page.getByRole("link", { name: "pay", exact: true }).first().click();
   await page.getByRole("link", { name: `Canary: change ${id}` }).click();
+  // A backtest that is still running when the change is published is refused.
+  await expect(canary).toBeVisible();
+  await settled(page);
 
   await canary.getByRole("button", { name: "Promote" }).click();
   await expect(page.getByText("It was published as v2.")).toBeVisible();
